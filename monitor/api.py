@@ -1,0 +1,113 @@
+"""The front door."""
+
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from monitor.answerer import Answerer, Request
+from monitor.content import check_size
+from monitor.errors import MonitorError
+from monitor.questions.answers import Answer
+from monitor.questions.battery import DEFAULT_BATTERY, Battery, BatterySource, load_battery
+from monitor.questions.types import Question, parse_questions
+from monitor.records import Record, Records
+from monitor.transcripts.state import BadRow, State, Transcript
+
+Folder = str | os.PathLike[str]
+
+
+class Monitor:
+    """Scores transcripts with a battery, and answers questions about any state.
+
+    `model` is a hub id, a folder, or any `Answerer`; without it, the hardware decides. `head` is a folder written by
+    `monitor fit`, or "none" for the model's own label tokens. With `server`, a System One server answers instead.
+    """
+
+    def __init__(
+        self,
+        model: Folder | Answerer | None = None,
+        *,
+        head: Folder | None = None,
+        server: str | None = None,
+        dtype: str | None = None,
+        device: str | None = None,
+        questions: BatterySource | Sequence[BatterySource] = DEFAULT_BATTERY,
+        only: Iterable[str] = (),
+        trust_remote_code: bool = False,
+    ) -> None:
+        self.battery = load_battery(questions, only)
+        self.answerer: Answerer
+        named = model is None or isinstance(model, str | os.PathLike)
+        if (server or not named) and (head or dtype or device):
+            raise MonitorError("head, dtype and device belong to a local model; set them where the model is loaded")
+        if not (model is None or isinstance(model, str | os.PathLike)):
+            self.answerer = model
+        elif server:
+            from monitor.serving.client import Client
+
+            self.answerer = Client(server, model=None if model is None else str(model))
+        else:
+            from monitor.engine.loading import load_engine
+
+            self.answerer = load_engine(model, head, dtype, device, trust_remote_code=trust_remote_code)
+
+    def score(self, inputs: Any, **reading: Any) -> Records:
+        """A record for each transcript, in order. Takes what `stream` takes."""
+        return Records(self.stream(inputs, **reading))
+
+    def stream(self, inputs: Any, **reading: Any) -> Iterator[Record]:
+        """Score paths, rows, a DataFrame or a dataset lazily. The keywords are those of `read_transcripts`."""
+        from monitor.transcripts.reader import read_transcripts
+
+        return score_transcripts(self.answerer, self.battery, read_transcripts(inputs, **reading))
+
+    def ask(self, state: State, questions: Mapping[str, Question | dict[str, Any]]) -> dict[str, Answer]:
+        """Answer questions about one state, shown to the model as it is."""
+        if not isinstance(state, str | dict | list):
+            raise MonitorError(f"a state is a string, a dict or a list, not {type(state).__name__}")
+        check_size(state, "the state")
+        parsed = parse_questions(questions)
+        self.answerer.check(parsed)
+        [reply] = self.answerer.answer([Request(state, parsed, windows=False)])
+        if reply.error is not None:
+            raise MonitorError(reply.error)
+        return reply.windows[0]
+
+
+def score_transcripts(answerer: Answerer, battery: Battery, rows: Iterable[Transcript | BadRow]) -> Iterator[Record]:
+    """One record for each row, in order. A battery that cannot be answered is refused before any row is read."""
+    answerer.check(battery.questions)
+    return _records(answerer, battery, iter(rows))
+
+
+_MAX_WAITING_ERRORS = 10_000
+
+
+def _records(answerer: Answerer, battery: Battery, rows: Iterator[Transcript | BadRow]) -> Iterator[Record]:
+    waiting: deque[Record | tuple[str, str]] = deque()
+    exhausted = False
+
+    def requests() -> Iterator[Request]:
+        nonlocal exhausted
+        errors = 0
+        for row in rows:
+            if isinstance(row, Transcript):
+                waiting.append((row.id, row.origin))
+                yield Request(row.state, battery.questions, row.id)
+            else:
+                waiting.append(Record(row.id, error=row.error))
+                errors += 1
+                if errors == _MAX_WAITING_ERRORS:  # answerers read ahead by requests, so bad rows could pile up
+                    return
+        exhausted = True
+
+    while not exhausted:
+        for reply in answerer.answer(requests()):
+            while isinstance(row := waiting.popleft(), Record):
+                yield row
+            yield Record.from_reply(row[0], reply, battery, answerer.identity["model"], row[1])
+        while waiting:
+            error = waiting.popleft()
+            assert isinstance(error, Record), "the answerer gave fewer replies than it took requests"
+            yield error

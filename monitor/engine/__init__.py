@@ -1,0 +1,1 @@
+"""The local answerer: prompt, trie packing, attention, backbone and head."""

@@ -1,0 +1,21 @@
+"""The one error that users are meant to see."""
+
+import difflib
+from collections.abc import Collection, Iterable
+
+
+class MonitorError(ValueError):
+    """Bad input or set-up. The message names the place and the remedy, and is shown without a traceback."""
+
+
+def suggest(name: str, known: Collection[str]) -> str:
+    """The end of a message about an unknown name."""
+    close = difflib.get_close_matches(name.lower(), known, n=1)
+    listed = ", ".join(list(known)[:30]) + (", ..." if len(known) > 30 else "")
+    return (f"did you mean {close[0]!r}? " if close else "") + f"Use one of: {listed}"
+
+
+def refuse_unknown_keys(given: Iterable[object], known: Collection[str], place: str) -> None:
+    for key in given:
+        if key not in known:
+            raise MonitorError(f"{place}: unknown key {key!r}; {suggest(str(key), known)}")

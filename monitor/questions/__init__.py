@@ -1,0 +1,1 @@
+"""Question types, answers, risks and batteries. Nothing here imports torch."""

@@ -1,0 +1,1 @@
+"""File formats to canonical states. Nothing here imports torch."""

@@ -1,0 +1,1 @@
+"""The shipped batteries, installed as `monitor.batteries`."""
