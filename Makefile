@@ -1,7 +1,5 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# A machine without an NVIDIA driver has no use for the CUDA build, which is several GB.
-CPU_INDEX := https://download.pytorch.org/whl/cpu
 TORCH := torch==2.13.0
 
 .PHONY: demo test
@@ -17,7 +15,6 @@ test: .venv/.dev
 
 .venv/.torch:
 	$(PYTHON) -m venv .venv
-	command -v nvidia-smi >/dev/null || $(BIN)/pip install -q --retries 0 --timeout 10 --no-deps --index-url $(CPU_INDEX) $(TORCH) || true
 	$(BIN)/pip install -q $(TORCH)
 	touch $@
 
