@@ -1,0 +1,231 @@
+"""Gathers requests from many threads or coroutines into shared `answer` calls on one worker thread."""
+
+import asyncio
+import logging
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from monitor.answerer import Answerer, Reply, Request
+from monitor.content import as_text
+from monitor.errors import MonitorError
+from monitor.questions.types import Questions
+
+log = logging.getLogger("monitor")
+
+_CHARACTERS_PER_TOKEN = 4
+_TOKENS_PER_QUESTION = 8  # the prompt's own words
+_PACKS_PER_BATCH, _PACKS_IN_QUEUE, _LEAST_QUEUE_TOKENS = 2, 8, 65_536
+_LINGER_SHARE, _LONGEST_LINGER = 0.04, 0.02
+_REQUESTS_AHEAD = 1024
+
+
+class Busy(MonitorError):
+    def __init__(self, retry_after: float) -> None:
+        super().__init__(f"the queue is full; try again in {retry_after:.1f} s")
+        self.retry_after = retry_after
+
+
+def estimate_tokens(request: Request) -> int:
+    """From the length of the text, since only the worker may touch the tokenizer."""
+    texts = [request.state, [[question.instructions, question.criteria] for question in request.questions.values()]]
+    characters = sum(len(as_text(text)) for text in texts)
+    return characters // _CHARACTERS_PER_TOKEN + _TOKENS_PER_QUESTION * len(request.questions)
+
+
+@dataclass(eq=False)
+class _Job:
+    """Requests that came together, and so go to the answerer together."""
+
+    requests: Sequence[Request]
+    count: int
+    tokens: int
+    arrived: float = field(default_factory=time.monotonic)
+    future: Future[list[Reply]] = field(default_factory=Future)
+    replies: dict[int, Reply] = field(default_factory=dict)
+
+
+class Batcher:
+    """Makes any answerer safe to share, and is an `Answerer` itself.
+
+    `answer` and `answer_async` wait for room in the queue; `submit` raises `Busy` instead. Whatever the answerer raises
+    comes back as error replies. Work is accepted while the queue holds under `queue_tokens`, whatever its own size, so
+    long requests are not starved by short ones.
+    """
+
+    def __init__(self, answerer: Answerer, queue_tokens: int | None = None) -> None:
+        pack_tokens = getattr(answerer, "pack_tokens", 8192)
+        self.answerer = answerer
+        self.queue_tokens = queue_tokens or max(_LEAST_QUEUE_TOKENS, _PACKS_IN_QUEUE * pack_tokens)
+        self.queued_tokens = 0  # waiting or being answered
+        self.batches = self.answered = self.dropped = 0
+        self.busy_seconds = 0.0
+        self._batch_tokens = _PACKS_PER_BATCH * pack_tokens
+        self._seconds_per_token = 0.001
+        self._waiting: dict[_Job, None] = {}
+        self._scheduled = False
+        self._lock = threading.Lock()
+        self._worker = ThreadPoolExecutor(1, thread_name_prefix="monitor-batcher")
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        return self.answerer.identity
+
+    def check(self, questions: Questions) -> None:
+        self.submit_check(questions).result()
+
+    def submit_check(self, questions: Questions) -> Future[None]:
+        return self._worker.submit(self.answerer.check, questions)
+
+    def answer(self, requests: Iterable[Request]) -> Iterator[Reply]:
+        remaining = iter(requests)
+        while listed := list(islice(remaining, _REQUESTS_AHEAD)):
+            while isinstance(future := self._offer(listed), Busy):
+                time.sleep(future.retry_after)
+            try:
+                yield from future.result()
+            finally:
+                future.cancel()
+
+    async def answer_async(self, requests: Sequence[Request]) -> list[Reply]:
+        """Cancelling the caller drops whatever has not been started."""
+        while isinstance(future := self._offer(requests), Busy):
+            await asyncio.sleep(future.retry_after)
+        return await asyncio.wrap_future(future)
+
+    def submit(self, requests: Sequence[Request]) -> Future[list[Reply]]:
+        """Queue all of these or none. Cancelling the future drops whatever has not been started."""
+        self.refuse_if_full()
+        job = _Job(requests, len(requests), sum(map(estimate_tokens, requests)))
+        if not requests:
+            job.future.set_result([])
+            return job.future
+        with self._lock:
+            self.refuse_if_full()
+            self._schedule()
+            self._waiting[job] = None
+            self.queued_tokens += job.tokens
+        job.future.add_done_callback(lambda _: self._release(job))
+        return job.future
+
+    def refuse_if_full(self) -> None:
+        excess = self.queued_tokens - self.queue_tokens
+        if excess >= 0:
+            until_room = (excess + min(self._batch_tokens, self.queue_tokens) / 2) * self._seconds_per_token
+            raise Busy(min(10.0, max(0.05, until_room)))
+
+    def close(self) -> None:
+        """Drop what is still waiting, and let the batch in hand end."""
+        with self._lock:
+            waiting = list(self._waiting)
+        for job in waiting:
+            job.future.cancel()
+        self._worker.shutdown()
+
+    def _offer(self, requests: Sequence[Request]) -> Future[list[Reply]] | Busy:
+        try:
+            return self.submit(requests)
+        except Busy as busy:
+            return busy
+
+    def _schedule(self) -> None:
+        if not self._scheduled:
+            self._worker.submit(self._run_batch)
+            self._scheduled = True
+
+    def _release(self, job: _Job) -> None:
+        with self._lock:
+            self._waiting.pop(job, None)
+            self.queued_tokens -= job.tokens
+            self.dropped += job.count - len(job.replies)
+        job.requests = ()  # the future's callback refers to the job, so only the cycle collector would free these
+
+    def _run_batch(self) -> None:
+        """One batch a turn, so that checks get their turn in between."""
+        self._linger()
+        jobs, tokens = [], 0
+        with self._lock:
+            for job in self._waiting:
+                if tokens >= self._batch_tokens:
+                    break
+                jobs.append(job)
+                tokens += job.tokens
+            for job in jobs:
+                del self._waiting[job]
+        if jobs:
+            started = time.monotonic()
+            self.batches += 1
+            self._answer([(job, n, request) for job in jobs for n, request in enumerate(job.requests)])
+            seconds = time.monotonic() - started
+            self.busy_seconds += seconds
+            self._seconds_per_token = (self._seconds_per_token + seconds / max(tokens, 1)) / 2
+        with self._lock:
+            self._scheduled = False
+            if self._waiting:
+                self._schedule()
+
+    def _linger(self) -> None:
+        """Give a lone request's siblings a moment to arrive: a small share of the time that it will take anyway."""
+        with self._lock:
+            oldest = next(iter(self._waiting), None)
+        if oldest and self.queued_tokens < self._batch_tokens:
+            linger = min(_LONGEST_LINGER, _LINGER_SHARE * oldest.tokens * self._seconds_per_token)
+            time.sleep(max(0.0, oldest.arrived + linger - time.monotonic()))
+
+    def _answer(self, items: list[tuple[_Job, int, Request]]) -> None:
+        handed: deque[tuple[_Job, int]] = deque()
+
+        def still_wanted(accepted: list[tuple[_Job, int, Request]]) -> Iterator[Request]:
+            for job, n, request in accepted:
+                if not job.future.cancelled():
+                    handed.append((job, n))
+                    yield request
+
+        try:
+            for reply in self.answerer.answer(still_wanted(self._accepted(items))):
+                self._deliver(*handed.popleft(), reply)
+            problem, isolate = "the answerer gave too few replies", True
+        except MonitorError as error:  # about the set-up, so asking again would not help
+            problem, isolate = str(error), False
+        except Exception as error:
+            problem, isolate = f"the answerer failed with {type(error).__name__}", True
+            # Without the error's own message, which may quote a transcript.
+            log.error("%s\n%s", problem, "".join(traceback.format_tb(error.__traceback__)))
+        for job, n, request in items:
+            if n in job.replies or job.future.cancelled():
+                continue
+            if isolate and len(items) > 1:
+                self._answer([(job, n, request)])
+            else:
+                self._deliver(job, n, Reply(error=problem))
+
+    def _accepted(self, items: list[tuple[_Job, int, Request]]) -> list[tuple[_Job, int, Request]]:
+        """Refuse the requests whose questions the answerer cannot answer, and return the others."""
+        refusals: dict[tuple[tuple[str, str], ...], str | None] = {}
+        accepted = []
+        for job, n, request in items:
+            asked = tuple((name, question.fingerprint) for name, question in request.questions.items())
+            if asked not in refusals:
+                try:
+                    self.answerer.check(request.questions)
+                    refusals[asked] = None
+                except MonitorError as error:
+                    refusals[asked] = str(error)
+            if refusals[asked] is None:
+                accepted.append((job, n, request))
+            else:
+                self._deliver(job, n, Reply(error=refusals[asked], fault="refused"))
+        return accepted
+
+    def _deliver(self, job: _Job, n: int, reply: Reply) -> None:
+        self.answered += 1
+        job.replies[n] = reply
+        # The future stays pending until now, so that it can be cancelled half way through a long job.
+        if len(job.replies) == job.count and job.future.set_running_or_notify_cancel():
+            job.future.set_result([job.replies[n] for n in range(job.count)])
