@@ -1,0 +1,1 @@
+"""Batch runs: resumable score files, pilots and summaries. Nothing here imports torch."""

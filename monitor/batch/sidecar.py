@@ -1,0 +1,60 @@
+"""What a score file was computed with. It is kept beside the file, so that every line of the file is a record."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from monitor.content import digest
+from monitor.errors import MonitorError
+from monitor.questions.battery import Battery
+from monitor.records import RECORD_FORMAT
+
+SIDECAR_FORMAT = 1
+_READING_DEFAULTS = {"format": None, "fields": {}, "reasoning": True, "turns": "last"}
+
+Identity = dict[str, dict[str, Any]]
+
+
+def identify(battery: Battery, reading: Mapping[str, Any], answerer: Mapping[str, Any] | None = None) -> Identity:
+    """All that a record depends on besides its state. The answerer's part can wait until the model is loaded."""
+    identity = {
+        "records": {"format": RECORD_FORMAT},
+        "questions": {"fingerprint": battery.fingerprint},
+        "reading options": _READING_DEFAULTS | {key: value for key, value in reading.items() if value is not None},
+    }
+    if answerer is not None:
+        identity["model"] = dict(answerer)
+    return json.loads(json.dumps(identity, sort_keys=True, default=str))
+
+
+def difference(before: Identity, now: Identity) -> str | None:
+    """The first part of `now` that is not as it was before, in words."""
+    for part, values in now.items():
+        old = before.get(part, {})
+        changed = [key for key in old | values if old.get(key) != values.get(key)]
+        if changed:
+            details = "; ".join(f"{key} was {old.get(key)!r}, is now {values.get(key)!r}" for key in changed)
+            return f"{'another' if part == 'model' else 'other'} {part} ({details})"
+    return None
+
+
+def run_stamp(identity: Identity) -> str:
+    return digest(identity)
+
+
+def read_sidecar(path: Path) -> dict[str, Any]:
+    """Nothing if it is lost or damaged: the stamps on the records still keep runs apart."""
+    try:
+        sidecar = json.loads(path.read_bytes())
+        newer = sidecar["format"] > SIDECAR_FORMAT
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return {}
+    if newer:
+        raise MonitorError(f"{path} is in format {sidecar['format']}, which needs a newer alignment-monitor")
+    return sidecar
+
+
+def write_sidecar(path: Path, scratch: Path, contents: Mapping[str, Any]) -> None:
+    scratch.write_text(json.dumps({"format": SIDECAR_FORMAT, **contents}, indent=1, default=str) + "\n")
+    scratch.replace(path)
