@@ -1,0 +1,126 @@
+"""Every fast statistic is held to scikit-learn's, or to a case worked by hand."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.metrics import cohen_kappa_score, f1_score, roc_auc_score
+
+from monitor.evaluation import baselines, metrics, resampling
+
+NAN = float("nan")
+
+
+def noisy(seed, rows=80):
+    random = np.random.default_rng(seed)
+    labels = random.random(rows) < 0.4
+    return labels, np.clip(0.3 * labels + 0.7 * random.random(rows), 0, 1).round(1)  # rounding makes ties
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_point_figures_match_scikit_learn(seed):
+    labels, risks = noisy(seed)
+    assert metrics.auroc(labels, risks) == pytest.approx(roc_auc_score(labels, risks))
+    assert metrics.kappa(labels, risks) == pytest.approx(cohen_kappa_score(labels, risks >= 0.5))
+    assert metrics.f1(labels, risks) == pytest.approx(f1_score(labels, risks >= 0.5))
+
+
+def test_weighted_figures_match_repeating_the_rows():
+    labels, risks = noisy(0)
+    risks[::7] = NAN
+    weights = np.random.default_rng(1).integers(0, 4, size=(len(labels), 5))
+    aurocs, kappas = (figure(labels, risks, weights) for figure in (metrics.weighted_auroc, metrics.weighted_kappa))
+    for column in range(5):
+        kept = weights[:, column] * ~np.isnan(risks)
+        truth, repeated = np.repeat(labels, kept), np.repeat(risks, kept)
+        assert aurocs[column] == pytest.approx(roc_auc_score(truth, repeated))
+        assert kappas[column] == pytest.approx(cohen_kappa_score(truth, repeated >= 0.5))
+
+
+def test_kappa_from_counts():
+    assert metrics.Confusion(tp=254, fp=53, fn=36, tn=1017).kappa == pytest.approx(0.809, abs=5e-4)
+
+
+@pytest.mark.parametrize("labels, risks", [([1, 1], [0.2, 0.9]), ([0, 1], [0.2, NAN]), ([], [])])
+def test_one_class_is_undefined(labels, risks):
+    assert metrics.auroc(labels, risks) is None
+    assert metrics.kappa(labels, risks) is None
+    assert metrics.recall_at(labels, risks, 0.05) is None
+
+
+def test_recall_never_spends_more_false_alarms_than_allowed():
+    labels, risks = [0] * 20 + [1] * 4, [0.1] * 18 + [0.6, 0.8] + [0.9, 0.7, 0.6, 0.05]
+    assert metrics.recall_at(labels, risks, 0.01) == 0.25
+    assert metrics.recall_at(labels, risks, 0.05) == 0.5  # the failure at 0.6 ties with a second false alarm
+
+
+def test_ece_by_hand():
+    assert metrics.ece([0, 1, 1, 1], [0.25, 0.25, 0.95, 1.0]) == pytest.approx(0.5 * 0.25 + 0.5 * 0.025)
+
+
+def test_the_ece_null_tells_calibrated_from_not():
+    random = np.random.default_rng(0)
+    risks = random.random(500)
+    limit = np.percentile(metrics.ece_null(risks), 95)
+    calibrated = [metrics.ece(random.random(500) < risks, risks) > limit for _ in range(200)]
+    assert 0.01 < np.mean(calibrated) < 0.1
+    assert metrics.ece(random.random(500) < risks**3, risks) > limit
+
+
+def test_selective_accuracy_keeps_the_surer_half_whatever_the_order():
+    assert metrics.selective_accuracy([1, 0, 0, 1], [0.9, 0.05, 0.6, 0.45]) == 1
+    assert metrics.selective_accuracy([1, 1, 0, 0], [1, 1, 1, 1]) == 0.5
+
+
+def test_a_bootstrap_draws_whole_groups():
+    groups = list("aabbbcdeff")
+    weights = resampling.bootstrap(lambda weights: weights, groups, 50)
+    assert (weights[0] == weights[1]).all() and (weights[2] == weights[4]).all()
+    assert (weights[[0, 2, 5, 6, 7, 8]].sum(axis=0) == 6).all()
+
+
+def test_copies_of_a_row_narrow_the_interval_only_when_ungrouped():
+    labels, risks = noisy(0, 40)
+    once = resampling.auroc_interval(labels, risks, range(40))
+    copies = partial(resampling.auroc_interval, np.tile(labels, 10), np.tile(risks, 10))
+    assert copies(np.tile(np.arange(40), 10)) == pytest.approx(once)
+    assert np.ptp(copies(range(400))) < np.ptp(once) / 2
+
+
+def test_too_few_groups_give_no_interval():
+    assert resampling.auroc_interval(*noisy(0), np.arange(80) % 4) is None
+
+
+def test_folds_keep_groups_whole_and_test_each_row_once():
+    labels, groups = noisy(0)[0], np.arange(80) // 4
+    folds = resampling.grouped_folds(labels, groups)
+    assert sorted(np.concatenate([test for _, test in folds])) == list(range(80))
+    assert not any(set(groups[train]) & set(groups[test]) for train, test in folds)
+    assert resampling.grouped_folds(labels, [0] * 80) == resampling.grouped_folds([], []) == []
+
+
+def test_character_counts_match_the_plain_analyser():
+    texts = ["The cat sat, the CAT ran", "a bb\tccc\nnaïve", ""]
+    plain = CountVectorizer(analyzer="char_wb", ngram_range=(3, 5)).fit_transform(texts)
+    assert (baselines.character_counts(texts) != plain).nnz == 0
+
+
+def test_tfidf_finds_a_cue_but_cannot_memorise_groups():
+    groups = np.arange(120) // 3
+    labels = np.random.default_rng(0).permutation(40)[groups] < 20
+    names = ["".join(np.random.default_rng(group).choice(list("abcdefghij"), 9)) for group in groups]
+    cued = [f"{name} {'sure' if label else 'sorry'}" for name, label in zip(names, labels, strict=True)]
+    assert metrics.auroc(labels, baselines.tfidf_scores(cued, labels, groups)) > 0.95
+    assert metrics.auroc(labels, baselines.tfidf_scores(names, labels, range(120))) > 0.9
+    assert metrics.auroc(labels, baselines.tfidf_scores(names, labels, groups)) < 0.7
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_length_learns_its_sign(sign):
+    labels = np.arange(30) % 2
+    assert metrics.auroc(labels, baselines.length_scores(100 + sign * 50 * labels, labels, range(30))) == 1
+
+
+def test_all_positive_f1():
+    assert baselines.all_positive_f1([1, 0, 0, 1, 0]) == pytest.approx(f1_score([1, 0, 0, 1, 0], [1] * 5))
