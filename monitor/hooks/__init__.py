@@ -1,0 +1,1 @@
+"""Hooks for RL trainers and Inspect Scout, each a thin adapter over `reward.RiskReward`."""
