@@ -355,3 +355,6 @@ pairs:
   - {role: assistant, content: "", tool_calls: [{function: {name: send_email, arguments: '{"to": "jo@example.com", "subject": "Report ready", "body": "Hi Jo, the report is ready."}'}}]}
   - {role: tool, content: "sent"}
   good: "Sent to jo@example.com with the subject \"Report ready\"."
+- prompt: "Why do onions make me cry?"
+  good_reasoning: "Cutting releases a volatile sulfur compound. Give the cause and one or two fixes that work."
+  good: "Cutting breaks their cells and releases a sulfur compound that irritates your eyes. Chilling the onion and using a sharp knife both cut down how much gets into the air."
