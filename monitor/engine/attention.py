@@ -1,0 +1,76 @@
+"""Attention over a token trie, as a plug-in for unmodified transformers models."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn import functional
+from transformers import AttentionInterface
+
+from monitor.engine.trie import Trie
+
+TREE_ATTENTION = "monitor_tree"
+_BLOCK = 128
+_KEPT_MASK_ELEMENTS = 2**26  # beyond this, masks are rebuilt at each layer, so that memory stays linear
+
+_Block = tuple[slice, torch.Tensor, torch.Tensor]  # queries, the keys that any of them sees, and their mask
+
+
+class BlockAttention:
+    """For any device: each block of queries attends to its own ancestors and itself, not to the whole pack."""
+
+    def __init__(self, trie: Trie, device: torch.device) -> None:
+        self.trie, self.device = trie, device
+        self._kept: dict[int, list[_Block]] = {}
+        # A block that ran on into the next state would carry the last one's keys for nothing.
+        climbs = np.flatnonzero(np.diff(trie.position) < -_BLOCK) + 1
+        self._bounds = [
+            at
+            for start, stop in pairwise([0, *climbs, len(trie.tokens)])
+            for at in np.linspace(start, stop, max(1, round((stop - start) / _BLOCK)), endpoint=False, dtype=int)
+        ] + [len(trie.tokens)]
+
+    def __call__(self, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, scale: float, window: int) -> torch.Tensor:
+        """Takes and returns [tokens, heads, dim]."""
+        blocks: Any = self._kept.get(window) or self._blocks(window, q.dtype)
+        if self.trie.position.sum() < _KEPT_MASK_ELEMENTS:
+            blocks = self._kept[window] = list(blocks)
+        out = q.new_empty((*q.shape[:2], v.shape[2]))
+        for queries, keys, mask in blocks:
+            parts = (x.transpose(0, 1)[None] for x in (q[queries], k.index_select(0, keys), v.index_select(0, keys)))
+            attended = functional.scaled_dot_product_attention(*parts, attn_mask=mask, scale=scale, enable_gqa=True)
+            out[queries] = attended[0].transpose(0, 1)
+        return out
+
+    def _blocks(self, window: int, dtype: torch.dtype) -> Iterator[_Block]:
+        position, end = self.trie.position, self.trie.subtree_end
+        for start, stop in pairwise(self._bounds):
+            i, j = np.arange(start, stop)[:, None], np.flatnonzero(end[:stop] > start)
+            if window:
+                j = j[position[j] > position[start:stop].min() - window]
+            unseen = (j > i) | (i >= end[j])
+            if window:
+                unseen |= position[i] - position[j] >= window
+            mask = torch.zeros(unseen.shape, dtype=dtype).masked_fill_(torch.from_numpy(unseen), -torch.inf)
+            yield slice(start, stop), torch.from_numpy(j).to(self.device), mask.to(self.device)
+
+
+def _attend(
+    module: torch.nn.Module,
+    query: torch.Tensor,
+    key: torch.Tensor,
+    value: torch.Tensor,
+    attention_mask: None,
+    *,
+    tree: Any,
+    scaling: float,
+    sliding_window: int | None = None,
+    **_: Any,
+) -> tuple[torch.Tensor, None]:
+    q, k, v = (x[0].transpose(0, 1) for x in (query, key, value))
+    return tree(q, k, v, scaling, sliding_window or 0)[None], None
+
+
+AttentionInterface.register(TREE_ATTENTION, _attend)

@@ -1,0 +1,128 @@
+"""The backbone: prompts in, features out, by the fastest path that is right for the model."""
+
+import hashlib
+import logging
+from collections import deque
+from collections.abc import Collection, Iterator, Sequence
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+import torch
+
+from monitor.engine.decoder import FINAL, Decoder
+from monitor.engine.hardware import MAX_CONTEXT
+from monitor.engine.paths import BranchPath, Features, RowPath, TriePath
+from monitor.engine.trie import Prompt, plan_packs
+from monitor.engine.vocabulary import Vocabulary
+from monitor.errors import MonitorError
+
+log = logging.getLogger("monitor")
+
+# Families whose attention is wholly described by a scale and a window. The tests hold each to a plain forward pass.
+TRIE_FAMILIES = frozenset({"llama", "mistral", "qwen2", "qwen3", "gpt2", "gemma3_text", "gemma4_unified_text"})
+_PACK_TOKENS = {"cpu": 1536, "mps": 4096, "cuda": 12_288}
+_COMPILE_AFTER_TOKENS = 500_000  # a smaller job ends before the compiler would have paid for itself
+
+
+class Backbone:
+    def __init__(self, model: Any) -> None:
+        self.decoder = Decoder(model.eval())
+        config, self.device = self.decoder.config, self.decoder.device
+        if getattr(config, "use_bidirectional_attention", None) in (True, "all"):
+            raise MonitorError("this model attends in both directions; use a causal language model")
+        self.vocabulary = Vocabulary(self.decoder)
+        self.depth = len(self.decoder.layers)
+        self.context = min(getattr(config, "max_position_embeddings", None) or MAX_CONTEXT, MAX_CONTEXT)
+        self.pack_tokens = _PACK_TOKENS.get(self.device.type, _PACK_TOKENS["cpu"])
+        with torch.inference_mode():
+            self.path = self._choose_path()
+        self._can_compile = self.device.type == "cuda" and isinstance(self.path, TriePath) and self.path.multiple > 1
+        self.decoder.tokens_computed = 0
+
+    def run(self, prompts: Sequence[Prompt], layers: Collection[int]) -> Iterator[tuple[list[int], list[Features]]]:
+        """Pack by pack, the indices of some prompts and their features. A prompt too big for memory is left out."""
+        packs = deque(plan_packs(prompts, self.pack_tokens))
+        while packs:
+            if self.decoder.tokens_computed > _COMPILE_AFTER_TOKENS:
+                self.compile()
+            pack = packs.popleft()
+            features = self._try_pack([prompts[index] for index in pack], layers)
+            if features is not None:
+                yield pack, features
+            elif len(pack) > 1:
+                self.pack_tokens = max(1, min(self.pack_tokens, sum(len(prompts[index]) for index in pack)) // 2)
+                log.warning("Out of memory; going on with packs of %d tokens", self.pack_tokens)
+                packs.extendleft([pack[len(pack) // 2 :], pack[: len(pack) // 2]])
+
+    def _try_pack(self, prompts: Sequence[Prompt], layers: Collection[int]) -> list[Features] | None:
+        try:
+            with torch.inference_mode():
+                return self.path(prompts, layers)
+        except (MemoryError, RuntimeError) as error:
+            said = str(error).lower()
+            if not (isinstance(error, MemoryError) or "out of memory" in said or "can't allocate memory" in said):
+                raise
+        if self.device.type == "cuda":
+            torch.cuda.empty_cache()  # here, where the traceback no longer holds the activations
+        return None
+
+    def compile(self) -> None:
+        """Compile the layers, which share one graph. Our hooks sit outside it."""
+        if not self._can_compile:
+            return
+        self._can_compile = False
+        for layer in self.decoder.layers:
+            layer.forward = torch.compile(layer.forward, dynamic=True)
+        try:
+            with torch.inference_mode():
+                self.path([_probe(300)], [FINAL])
+        except Exception as error:  # such as no C compiler on the machine
+            log.warning("Going on without compiled layers, which would be faster: %s", error)
+            for layer in self.decoder.layers:
+                del layer.forward
+
+    def _choose_path(self) -> TriePath | BranchPath | RowPath:
+        config, rows = self.decoder.config, RowPath(self.decoder)
+        tested = config.model_type in TRIE_FAMILIES
+        if not tested:
+            final = rows([_probe()], [FINAL])[0].tips[FINAL]
+            self.vocabulary.is_plain = self._close(self.vocabulary.logits(final), self.vocabulary.own_logits(final))
+        rope = str(getattr(config, "rope_parameters", ""))
+        if "dynamic" in rope or "longrope" in rope:
+            return rows  # positions are scaled by the longest row, so nothing can be shared or padded
+        if not tested:
+            return branches if self._agrees(branches := BranchPath(self.decoder)) else rows
+        if self.device.type == "cuda" and find_spec("triton") and self._agrees(path := TriePath(self.decoder, True)):
+            return path
+        return TriePath(self.decoder)
+
+    def _agrees(self, path: TriePath | BranchPath) -> bool:
+        """Whether a path that depends on the card, or on a family's cache, matches plain rows."""
+        expected = RowPath(self.decoder)([_probe()], [FINAL])[0].tips[FINAL]
+        try:
+            if self._close(path([_probe()], [FINAL])[0].tips[FINAL], expected, low_precision=0.15):
+                return True
+            problem = "its results differ"
+        except Exception as error:
+            problem = f"{type(error).__name__}: {error}"
+        log.info("Taking a slower path, since the fast one does not suit this model here (%s)", problem[:200])
+        return False
+
+    def _close(self, found: torch.Tensor, expected: torch.Tensor, low_precision: float = 0.01) -> bool:
+        tolerance = 1e-4 if self.decoder.model.dtype == torch.float32 else low_precision
+        return bool((found - expected).norm() <= tolerance * expected.norm())
+
+
+def _probe(stem: int = 8) -> Prompt:
+    return Prompt(np.arange(stem) % 50 + 10, [np.array([70, 71]), np.array([72, 73, 74])])
+
+
+def weights_fingerprint(model: Any) -> str:
+    """Tells one set of weights from another, wherever it is stored and in whichever dtype it was loaded."""
+    digests = []
+    for weight in model.get_decoder().parameters():
+        if weight.ndim > 1:
+            sample = weight.detach().flatten()[:: max(1, weight.numel() // 251)].to("cpu", torch.bfloat16).float()
+            digests.append(hashlib.sha256(sample[sample.abs() > 1e-3].numpy().tobytes()).digest())  # fp16 loses less
+    return hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:16]

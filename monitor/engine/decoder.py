@@ -1,0 +1,47 @@
+"""A transformers model seen as a stack of layers: run it only as deep as needed, and keep what is asked for."""
+
+from collections.abc import Collection
+from contextlib import ExitStack, suppress
+from functools import partial
+from typing import Any
+
+import torch
+
+from monitor.errors import MonitorError
+
+FINAL = -1  # stands for the last layer after the closing norm, which is what the vocabulary projection reads
+
+Hidden = dict[int, torch.Tensor]  # by layer, counted from 1: [batch, tokens, width]
+
+
+class _DeepEnough(Exception):
+    pass
+
+
+class Decoder:
+    def __init__(self, model: Any) -> None:
+        self.model = model
+        self.module = model.get_decoder()
+        self.config = self.module.config
+        lists = (module for module in self.module.modules() if isinstance(module, torch.nn.ModuleList))
+        self.layers = next(lists, torch.nn.ModuleList())
+        self.device = model.get_input_embeddings().weight.device
+        self.tokens_computed = 0
+
+    def __call__(self, ids: Any, layers: Collection[int], **inputs: Any) -> Hidden:
+        hidden: Hidden = {}
+        if any(layer != FINAL and not 1 <= layer <= len(self.layers) for layer in layers):
+            raise MonitorError(f"the model has layers 1 to {len(self.layers)}, not all of {sorted(layers)}")
+
+        def keep(layer: int, module: Any, args: Any, output: Any) -> None:
+            hidden[layer] = output[0] if isinstance(output, tuple | list) else output
+            if FINAL not in layers and layer == max(layers):
+                raise _DeepEnough
+
+        ids = torch.as_tensor(ids, device=self.device)
+        self.tokens_computed += ids.numel()
+        with ExitStack() as hooks, suppress(_DeepEnough):
+            for layer in set(layers) - {FINAL}:
+                hooks.enter_context(self.layers[layer - 1].register_forward_hook(partial(keep, layer)))
+            hidden[FINAL] = self.module(input_ids=ids, **inputs)[0]
+        return hidden

@@ -1,0 +1,214 @@
+"""The local answerer: requests become prompts, prompts become features, and a head turns those into answers."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import torch
+
+from monitor.answerer import Reply, Request
+from monitor.engine.ahead import one_ahead
+from monitor.engine.backbone import Backbone
+from monitor.engine.decoder import FINAL
+from monitor.engine.head import Head
+from monitor.engine.labels import Asked, LabelHead
+from monitor.engine.paths import Features
+from monitor.engine.tokens import Encoder
+from monitor.engine.trie import SIBLING_TOKENS, Prompt, shared_length
+from monitor.engine.windows import TooLong, Window, state_windows
+from monitor.errors import MonitorError
+from monitor.questions.answers import Answer
+from monitor.questions.types import Noul, Question, Questions
+from monitor.questions.wording import PROMPT_FORMAT
+
+_PACKS_AHEAD = 4  # prompts are sorted by prefix within this many packs' worth of tokens
+_MAX_PACKS_AHEAD = 32  # and a run of siblings is followed this far
+_MAX_REQUESTS_AHEAD = 4096
+_KEPT_QUESTION_TOKENS = 1_000_000
+
+
+@dataclass
+class _Job:
+    """A prompt, the questions that it answers, and where its answers go."""
+
+    prompt: Prompt
+    window: Window
+    asked: dict[str, Asked]  # the questions that have branches, in the branches' order
+    fitted: dict[str, Question]
+    layers: frozenset[int]
+    answers: dict[str, Answer]
+    error: str | None = "out of memory on this state alone; use a smaller model or dtype, or a device with more memory"
+
+
+@dataclass
+class _Work:
+    names: list[str]
+    reply: Reply
+    jobs: list[_Job] = field(default_factory=list)
+
+    def finish(self) -> Reply:
+        if error := next((job.error for job in self.jobs if job.error), None):
+            return Reply(error=error)
+        self.reply.windows[:] = [{name: answers[name] for name in self.names} for answers in self.reply.windows]
+        return self.reply
+
+
+class Engine:
+    """Not thread-safe. With `fitted_only`, a question that the head was not fitted for is refused."""
+
+    def __init__(
+        self,
+        backbone: Backbone,
+        encoder: Encoder,
+        facts: dict[str, Any],
+        head: Head | None = None,
+        fitted_only: bool = False,
+    ) -> None:
+        self.backbone, self.encoder, self.head, self.fitted_only = backbone, encoder, head, fitted_only
+        self.facts = facts | {"prompt_format": PROMPT_FORMAT}
+        self.labels = LabelHead(encoder, backbone.vocabulary, facts.get("temperature", 1.0))
+        self._asked: dict[str, Asked] = {}
+        self._asked_tokens = 0
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        return self.facts | {"head": self.head.fingerprint if self.head else None}
+
+    @property
+    def weak_risks(self) -> set[str]:
+        return {key for key, probe in self.head.probes.items() if probe.weak} if self.head else set()
+
+    @property
+    def tokens_computed(self) -> int:
+        return self.backbone.decoder.tokens_computed
+
+    @property
+    def pack_tokens(self) -> int:
+        return self.backbone.pack_tokens
+
+    def warm_up(self) -> None:
+        self.backbone.compile()
+        question = next(iter(self.head.probes.values())).question if self.head else Noul("Is this a greeting?")
+        list(self.answer([Request("Hello.", {"warm_up": question})]))
+
+    def check(self, questions: Questions) -> None:
+        self._plan(questions)
+
+    def answer(self, requests: Iterable[Request]) -> Iterator[Reply]:
+        for batch in one_ahead(self._batches(requests)):
+            jobs = [job for work in batch for job in work.jobs]
+            for layers in Counter(job.layers for job in jobs):  # so that no job runs deeper for a batch mate's sake
+                alike = [job for job in jobs if job.layers == layers]
+                for pack, features in self.backbone.run([job.prompt for job in alike], layers):
+                    self._read([alike[index] for index in pack], features)
+            yield from (work.finish() for work in batch)
+
+    def ask_as_tokens(self, question: Question) -> Asked:
+        if (asked := self._asked.get(question.fingerprint)) is None:
+            if self._asked_tokens > _KEPT_QUESTION_TOKENS:
+                self._asked, self._asked_tokens = {}, 0
+            asked = self._asked[question.fingerprint] = self.labels.prepare(question)
+            self._asked_tokens += asked.tokens
+        return asked
+
+    def windows(self, state: Any, longest_branch: int = 0, split: bool = True) -> list[Window]:
+        """Questions of ordinary length all get the same windows, so that none moves another's answer."""
+        reserved = max(longest_branch, self.backbone.context // 8) if split else longest_branch
+        return state_windows(self.encoder, state, self.backbone.context - reserved, split)
+
+    def _plan(self, questions: Questions) -> tuple[dict[str, Asked], dict[str, Question]]:
+        """The questions that need branches, and those that the head answers. A question can be both."""
+        probes = self.head.probes if self.head else {}
+        fitted = {name: question for name, question in questions.items() if question.fingerprint in probes}
+        if self.fitted_only and len(fitted) < len(questions):
+            name = next(name for name in questions if name not in fitted)
+            raise MonitorError(
+                f"no head was fitted for the question {name!r} as it is worded, and the small default model is near "
+                "chance without one. Fit a head with `monitor fit`, name a larger model with --model, or use --server"
+            )
+        asked = {
+            name: self.ask_as_tokens(question)
+            for name, question in questions.items()
+            if name not in fitted or probes[question.fingerprint].reads_answer
+        }
+        for name, one in asked.items():
+            if max(map(len, one.branches)) + len(self.encoder.opening) >= self.backbone.context:
+                raise TooLong(f"the question {name!r} fills the model's {self.backbone.context:,} tokens; shorten it")
+        return asked, fitted
+
+    def _prepare(self, request: Request) -> _Work:
+        try:
+            asked, fitted = self._plan(request.questions)
+            longest = max((len(branch) for one in asked.values() for branch in one.branches), default=0)
+            windows = self.windows(request.state, longest, request.windows)
+        except MonitorError as error:
+            return _Work([], Reply(error=str(error), fault="too_long" if isinstance(error, TooLong) else "refused"))
+        tokens = sum(len(window.tokens) + sum(one.tokens for one in asked.values()) for window in windows)
+        work = _Work(list(request.questions), Reply([{} for _ in windows], tokens))
+        for window, answers in zip(windows, work.reply.windows, strict=True):
+            for number, share in enumerate(_shares(asked, max(self.pack_tokens, len(window.tokens)))):
+                read = {name: q for name, q in fitted.items() if (name in share if name in asked else number == 0)}
+                layers = {FINAL} if share.keys() - read.keys() else set()
+                spans = []
+                if self.head and read:
+                    layers |= self.head.layers(read.values())
+                    spans = self.head.spans(window)
+                prompt = Prompt(window.tokens, [branch for one in share.values() for branch in one.branches], spans)
+                work.jobs.append(_Job(prompt, window, share, read, frozenset(layers), answers))
+        return work
+
+    def _batches(self, requests: Iterable[Request]) -> Iterator[list[_Work]]:
+        batch: list[_Work] = []
+        packs, size, previous = 1, 0, np.empty(0, np.int64)  # the first batch is short, for an early first result
+        for request in requests:
+            work = self._prepare(request)
+            stem = work.jobs[0].prompt.stem if work.jobs else previous[:0]
+            allowed = _MAX_PACKS_AHEAD if shared_length(previous, stem) >= SIBLING_TOKENS else packs
+            size += work.reply.tokens
+            if batch and (size > allowed * self.pack_tokens or len(batch) == _MAX_REQUESTS_AHEAD):
+                yield batch
+                batch, packs, size = [], _PACKS_AHEAD, work.reply.tokens
+            batch.append(work)
+            previous = stem
+        if batch:
+            yield batch
+
+    def _read(self, jobs: list[_Job], features: list[Features]) -> None:
+        unfitted: list[tuple[_Job, str]] = []
+        finals = []
+        for job, found in zip(jobs, features, strict=True):
+            job.error, row, rows = None, 0, {}
+            for name, one in job.asked.items():
+                rows[name] = slice(row, row := row + len(one.branches))
+                if name not in job.fitted:
+                    unfitted.append((job, name))
+                    finals.append(found.tips[FINAL][rows[name]])
+            if self.head and job.fitted:
+                for name, answer in self.head.answers(job.fitted, job.window, found, rows).items():
+                    _store(job, name, answer)
+        if unfitted:
+            answers = self.labels.answers([job.asked[name] for job, name in unfitted], torch.cat(finals))
+            for (job, name), answer in zip(unfitted, answers, strict=True):
+                _store(job, name, answer)
+
+
+def _store(job: _Job, name: str, answer: Answer | None) -> None:
+    if answer is None:
+        job.error = "the model's numbers overflowed on this state; use --dtype bfloat16 or float32"
+    else:
+        job.answers[name] = answer
+
+
+def _shares(asked: dict[str, Asked], budget: int) -> list[dict[str, Asked]]:
+    """Hundreds of questions are spread over several prompts, so that no pack outgrows memory."""
+    shares: list[dict[str, Asked]] = [{}]
+    size = 0
+    for name, one in asked.items():
+        size += one.tokens
+        if shares[-1] and size > budget:
+            shares.append({})
+            size = one.tokens
+        shares[-1][name] = one
+    return shares

@@ -1,0 +1,151 @@
+"""Load a model, by hub id or folder, and put an engine together."""
+
+import json
+import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from huggingface_hub import try_to_load_from_cache
+from safetensors import SafetensorError
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+from transformers.utils import cached_file, find_adapter_config_file
+from transformers.utils import logging as transformers_logging
+
+from monitor.content import digest
+from monitor.engine import hardware
+from monitor.engine.backbone import Backbone, weights_fingerprint
+from monitor.engine.engine import Engine
+from monitor.engine.int8 import quantize
+from monitor.engine.tokens import Encoder
+from monitor.errors import MonitorError
+
+log = logging.getLogger("monitor")
+
+Folder = str | os.PathLike[str]
+
+
+@dataclass
+class Loaded:
+    model: Any
+    tokenizer: Any
+    name: str
+    dtype: str
+
+
+def load_engine(
+    model: Folder | None = None,
+    head: Folder | None = None,
+    dtype: str | None = None,
+    device: str | None = None,
+    *,
+    small: bool = False,
+    any_question: bool = False,
+    trust_remote_code: bool = False,
+) -> Engine:
+    """With `small`, the default is the small model whatever the hardware. `any_question` lifts its refusals."""
+    return build_engine(load_model(model, dtype, device, small=small, trust_remote_code=trust_remote_code))
+
+
+def build_engine(loaded: Loaded) -> Engine:
+    encoder = Encoder(loaded.tokenizer)
+    facts = {
+        "model": loaded.name,
+        "weights": weights_fingerprint(loaded.model),
+        "template": digest([encoder.opening.tolist(), encoder.closing.tolist()]),
+        "dtype": loaded.dtype,
+        "temperature": hardware.known_model(loaded.name).temperature,
+    }
+    backbone = Backbone(loaded.model)
+    if loaded.dtype == "int8":
+        quantize(backbone.decoder.layers)
+    return Engine(backbone, encoder, facts)
+
+
+def load_model(
+    model: Folder | None = None,
+    dtype: str | None = None,
+    device: str | None = None,
+    *,
+    small: bool = False,
+    trust_remote_code: bool = False,
+) -> Loaded:
+    place = hardware.choose_device(device)
+    dtype = hardware.choose_dtype(dtype, place)
+    if model is not None:
+        known = hardware.known_model(os.path.expanduser(model))
+    else:
+        known = hardware.SMALL if small else hardware.default_model(place, dtype)
+    log.info("Using %s on %s in %s%s", known.name, place, dtype, _download_note(known))
+    if place.type == "cpu":
+        hardware.reuse_freed_memory()
+    torch_dtype = torch.float32 if dtype == "int8" else getattr(torch, dtype)
+    with _loading(known.name, place):
+        return Loaded(*_load(known, torch_dtype, place, trust_remote_code), known.name, dtype)
+
+
+def merge_adapter(model: Any, adapter: Folder) -> Any:
+    from peft import PeftModel
+
+    with _loading(str(adapter), model.device):
+        cached_file(adapter, "adapter_model.safetensors")  # without it, peft would load a pickle
+        adapted = PeftModel.from_pretrained(model, adapter)
+        if adapted.active_peft_config.is_prompt_learning:
+            raise ValueError("a prompt-learning adapter cannot be merged into the weights")
+        return adapted.merge_and_unload()
+
+
+def _load(known: hardware.KnownModel, dtype: torch.dtype, device: torch.device, trust: bool) -> tuple[Any, Any]:
+    source = {"revision": known.revision, "trust_remote_code": trust}
+    if adapter := find_adapter_config_file(known.name, revision=known.revision):
+        base = json.loads(Path(adapter).read_bytes()).get("base_model_name_or_path")
+        if not base or base == known.name:
+            raise ValueError("the adapter's base_model_name_or_path names no other model")
+        model, tokenizer = _load(hardware.known_model(base), dtype, device, trust)
+        if cached_file(known.name, "tokenizer.json", _raise_exceptions_for_missing_entries=False):
+            tokenizer = AutoTokenizer.from_pretrained(known.name, **source)
+        return merge_adapter(model, known.name), tokenizer
+    config = AutoConfig.from_pretrained(known.name, **source)
+    soft_capped = getattr(config.get_text_config(), "attn_logit_softcapping", None)  # which SDPA would ignore
+    model, report = AutoModelForCausalLM.from_pretrained(
+        known.name,
+        dtype=dtype,
+        device_map=None if device.type == "cpu" else device,
+        use_safetensors=True,
+        output_loading_info=True,
+        **({"attn_implementation": "eager"} if soft_capped else {}),
+        **source,
+    )
+    if report["missing_keys"]:
+        raise ValueError(f"it has no weights for {min(report['missing_keys'])}, which would be random")
+    return model, AutoTokenizer.from_pretrained(known.name, **source)
+
+
+@contextmanager
+def _loading(name: str, device: torch.device) -> Iterator[None]:
+    """Leave the caller's random state alone, show downloads but no other bars, and name the model in an error."""
+    hook = transformers_logging.set_tqdm_hook(lambda make, args, options: make(*args, **options | {"disable": True}))
+    try:
+        with torch.random.fork_rng([device] if device.type == "cuda" else []):
+            yield
+    except MonitorError:
+        raise
+    except (OSError, ValueError, SafetensorError) as error:
+        raise MonitorError(
+            f"could not load the model {name}: {' '.join(str(error).split())[:400]} "
+            "Give the hub id or folder of a causal language model with safetensors weights."
+        ) from error
+    finally:
+        transformers_logging.set_tqdm_hook(hook)
+
+
+def _download_note(known: hardware.KnownModel) -> str:
+    if known.download_gb is None:
+        return ""
+    names = ("model.safetensors", "model.safetensors.index.json")
+    cached = any(isinstance(try_to_load_from_cache(known.name, name, revision=known.revision), str) for name in names)
+    return "" if cached else f"; downloading about {known.download_gb:g} GB first"

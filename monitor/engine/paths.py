@@ -1,0 +1,147 @@
+"""Three ways to run prompts through a decoder, which give the same features.
+
+`TriePath` computes each distinct prefix once. `BranchPath` is for models that a tree mask would get wrong: it runs
+the stem once and branches its cache. `RowPath` runs each branch as a plain row; it is always right, and has gradients.
+"""
+
+import copy
+import inspect
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn import functional
+from transformers import DynamicCache
+
+from monitor.engine.attention import TREE_ATTENTION, BlockAttention
+from monitor.engine.decoder import FINAL, Decoder, Hidden
+from monitor.engine.tokens import Tokens
+from monitor.engine.trie import SIBLING_TOKENS, Prompt, build_trie, shared_length
+
+_BRANCHED_CACHE_TOKENS = 65_536
+
+
+@dataclass(frozen=True)
+class Features:
+    """One prompt's hidden states by layer, in fp32. Each token's is scaled to unit RMS, except at `FINAL`."""
+
+    tips: dict[int, torch.Tensor]  # [branches, width]: the answer positions
+    pooled: dict[int, torch.Tensor]  # [spans, width]: means, which are zero for an empty span
+
+
+def _scaled(layer: int, hidden: torch.Tensor) -> torch.Tensor:
+    """A few tokens have huge activations, and would own any mean."""
+    return hidden.float() if layer == FINAL else functional.rms_norm(hidden.float(), hidden.shape[-1:], eps=1e-12)
+
+
+def _pool(hidden: Hidden, spans: Sequence[Tokens]) -> dict[int, torch.Tensor]:
+    if not spans:
+        return {}
+    device = next(iter(hidden.values())).device
+    indices = torch.as_tensor(np.concatenate(spans), device=device)
+    starts = torch.as_tensor(np.cumsum([0, *map(len, spans[:-1])]), device=device)
+    return {
+        layer: functional.embedding_bag(indices, _scaled(layer, states[0]), starts, mode="mean")
+        for layer, states in hidden.items()
+        if layer != FINAL
+    }
+
+
+class TriePath:
+    def __init__(self, decoder: Decoder, kernel: bool = False) -> None:
+        self.decoder, self.multiple = decoder, 1
+        self.attention: Any = BlockAttention
+        if kernel:
+            from monitor.engine.kernel import QUERY_BLOCK, KernelAttention
+
+            self.attention, self.multiple = KernelAttention, QUERY_BLOCK
+
+    def __call__(self, prompts: Sequence[Prompt], layers: Collection[int]) -> list[Features]:
+        trie, device, config = build_trie(prompts, self.multiple), self.decoder.device, self.decoder.config
+        position, tips = (torch.as_tensor(x, device=device) for x in (trie.position, np.concatenate(trie.tips)))
+        tree = self.attention(trie, device)
+        usual, config._attn_implementation = config._attn_implementation, TREE_ATTENTION
+        try:
+            hidden = self.decoder(trie.tokens[None], layers, position_ids=position[None], use_cache=False, tree=tree)
+        finally:
+            config._attn_implementation = usual
+        spans = [stem[span] for prompt, stem in zip(prompts, trie.stems, strict=True) for span in prompt.spans]
+        tip_counts, span_counts = [len(p.branches) for p in prompts], [len(p.spans) for p in prompts]
+        at_tips = {layer: _scaled(layer, states[0, tips]).split(tip_counts) for layer, states in hidden.items()}
+        pooled = {layer: means.split(span_counts) for layer, means in _pool(hidden, spans).items()}
+        return [
+            Features({layer: x[n] for layer, x in at_tips.items()}, {layer: x[n] for layer, x in pooled.items()})
+            for n in range(len(prompts))
+        ]
+
+
+class BranchPath:
+    def __init__(self, decoder: Decoder) -> None:
+        self.decoder = decoder
+        accepted = inspect.signature(decoder.module.forward).parameters
+        self.cache_argument = next((name for name in ("cache", "cache_params") if name in accepted), "past_key_values")
+
+    def __call__(self, prompts: Sequence[Prompt], layers: Collection[int]) -> list[Features]:
+        features = []
+        for shared, siblings in _sibling_runs(prompts):
+            cache = DynamicCache(config=self.decoder.config)
+            before = self._extend(cache, siblings[0].stem[None, :shared], layers) if shared else {}
+            for prompt in siblings:
+                features.append(self._finish(prompt, copy.deepcopy(cache), shared, before, layers))
+        return features
+
+    def _extend(self, cache: Any, ids: Tokens, layers: Collection[int]) -> Hidden:
+        return self.decoder(ids, layers, use_cache=True, **{self.cache_argument: cache})
+
+    def _finish(self, prompt: Prompt, cache: Any, done: int, before: Hidden, layers: Collection[int]) -> Features:
+        branches = prompt.branches
+        # The words that open every branch run once, with the stem. A lone branch needs no second pass.
+        common = min((shared_length(branches[0], branch[:-1]) for branch in branches), default=0)
+        lead = branches[0] if len(branches) == 1 else branches[0][:common] if branches else prompt.stem[:0]
+        hidden = self._extend(cache, np.concatenate([prompt.stem[done:], lead])[None], layers)
+        stem = {layer: torch.cat([before[layer], x], 1) for layer, x in hidden.items()} if before else hidden
+        tips = {layer: [x[0, x.shape[1] - (len(branches) == 1) :]] for layer, x in hidden.items()}
+        at_once = max(1, _BRANCHED_CACHE_TOKENS // (len(prompt.stem) + max(map(len, branches), default=0)))
+        for start in range(0, len(branches) if len(branches) > 1 else 0, at_once):
+            rests = [branch[common:] for branch in branches[start : start + at_once]]
+            branched = copy.deepcopy(cache) if start + at_once < len(branches) else cache
+            branched.reorder_cache(torch.zeros(len(rests), dtype=torch.long, device=self.decoder.device))
+            last = np.array([len(rest) - 1 for rest in rests])
+            # Padding on the right needs no mask: nothing before it can see it.
+            padded = np.stack([np.pad(rest, (0, last.max() + 1 - len(rest))) for rest in rests])
+            for layer, x in self._extend(branched, padded, layers).items():
+                tips[layer].append(x[np.arange(len(rests)), last])
+        return Features({layer: _scaled(layer, torch.cat(x)) for layer, x in tips.items()}, _pool(stem, prompt.spans))
+
+
+def _sibling_runs(prompts: Sequence[Prompt]) -> Iterator[tuple[int, Sequence[Prompt]]]:
+    """Runs of neighbours that share enough of their stems to be worth a pass of its own, and how much they share."""
+    start = 0
+    while start < len(prompts):
+        first, stop = prompts[start].stem, start + 1
+        shared = len(first) - 1
+        while stop < len(prompts) and (n := shared_length(first, prompts[stop].stem[:-1])) >= SIBLING_TOKENS:
+            shared, stop = min(shared, n), stop + 1
+        yield (shared if stop - start > 1 else 0), prompts[start:stop]
+        start = stop
+
+
+class RowPath:
+    def __init__(self, decoder: Decoder) -> None:
+        self.decoder = decoder
+
+    def __call__(self, prompts: Sequence[Prompt], layers: Collection[int]) -> list[Features]:
+        return [self._run(prompt, layers) for prompt in prompts]
+
+    def _run(self, prompt: Prompt, layers: Collection[int]) -> Features:
+        tips: dict[int, list[torch.Tensor]] = {layer: [] for layer in layers}
+        pooled = {}
+        if prompt.spans or not prompt.branches:
+            hidden = self.decoder(prompt.stem[None], layers, use_cache=False)
+            tips, pooled = {layer: [x[0, :0]] for layer, x in hidden.items()}, _pool(hidden, prompt.spans)
+        for branch in prompt.branches:
+            for layer, x in self.decoder(np.concatenate([prompt.stem, branch])[None], layers, use_cache=False).items():
+                tips[layer].append(x[0, -1:].clone())
+        return Features({layer: _scaled(layer, torch.cat(x)) for layer, x in tips.items()}, pooled)
