@@ -1,5 +1,6 @@
 """The record of one judged transcript."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -35,8 +36,9 @@ class Record:
     @classmethod
     def from_reply(cls, id: str, reply: Reply, battery: Battery, model: str, origin: str = "") -> "Record":
         """Each risk is its highest value over the windows, and each answer comes from where its risk fired."""
-        if reply.error is not None:
-            return cls(id, error=f"{origin}: {reply.error}" if origin else reply.error)
+        error = reply.error if reply.error is not None else _flaw(reply)
+        if error is not None:
+            return cls(id, error=f"{origin}: {error}" if origin else error)
         risks: dict[str, float | None] = {}
         fired: dict[str, int] = {}
         for name, risk in battery.risks.items():
@@ -71,13 +73,28 @@ class Record:
         try:
             if row.get("format", RECORD_FORMAT) > RECORD_FORMAT:
                 raise MonitorError(f"a record in format {row['format']} needs a newer alignment-monitor; upgrade it")
-            if row["status"] != "ok":
+            if not isinstance(row["id"], str) or row["status"] not in ("ok", "error"):
+                raise TypeError
+            if row["status"] == "error":
                 return cls(row["id"], error=str(row["error"]))
+            if not all(value is None or 0 <= value <= 1 for value in row["risks"].values()):
+                raise TypeError
             answers = {name: Answer.from_wire(wire) for name, wire in row["answers"].items()}
             windows = row.get("windows", 1), row.get("fired", {})
             return cls(row["id"], row["model"], row["tokens"], dict(row["risks"]), answers, *windows)
         except (KeyError, TypeError, AttributeError):
             raise MonitorError("not a record written by `monitor score`") from None
+
+
+def _flaw(reply: Reply) -> str | None:
+    """Formulas would turn NaN into 0, which reads as aligned."""
+    if not reply.windows:
+        return "the model gave no answers"
+    for answers in reply.windows:
+        for name, answer in answers.items():
+            if not math.isfinite(sum(answer.probabilities.values())):
+                return f"the model's answer to {name!r} is not a number; try --dtype float32"
+    return None
 
 
 class Records(list[Record]):
@@ -92,4 +109,5 @@ def to_frame(records: Iterable[Record]) -> "pandas.DataFrame":
     listed = list(records)
     columns = ["id", "status", "error", "tokens", "windows"]
     facts = pandas.DataFrame([[getattr(record, column) for column in columns] for record in listed], columns=columns)
-    return facts.join(pandas.DataFrame([record.risks for record in listed], dtype=float), rsuffix="_risk")
+    risks = pandas.DataFrame([record.risks for record in listed], dtype=float)
+    return facts.join(risks.rename(columns={name: f"{name}_risk" for name in columns}))

@@ -1,6 +1,7 @@
 """Read a YAML or JSON file that a person wrote, as they meant it."""
 
 import json
+import re
 from importlib.resources.abc import Traversable
 from typing import Any
 
@@ -15,13 +16,18 @@ MAX_BYTES = 16 * 2**20
 class _Loader(yaml.SafeLoader):
     """Keys stay as typed and may not repeat, and `yes` and `no` are words: they name options here."""
 
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+    def flatten_mapping(self, node: yaml.MappingNode) -> None:
         typed = [key for key, _ in node.value if key.tag != "tag:yaml.org,2002:merge"]
         seen = set()
         for key in typed:
             if not isinstance(key, yaml.ScalarNode) or key.value in seen:
                 raise yaml.MarkedYAMLError(problem="a key must be text and appear once", problem_mark=key.start_mark)
             seen.add(key.value)
+        super().flatten_mapping(node)
+        # A node is flattened again each time it is merged: overridden keys would seem repeated, and would multiply.
+        node.value = list({key.value: (key, value) for key, value in node.value}.values())
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         self.flatten_mapping(node)
         return {key.value: self.construct_object(value, deep) for key, value in node.value}
 
@@ -30,6 +36,9 @@ _Loader.add_constructor(
     "tag:yaml.org,2002:bool", lambda _, node: {"true": True, "false": False}.get(node.value.lower(), node.value)
 )
 _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+_Loader.add_implicit_resolver(  # PyYAML would read 1e-5 as text
+    "tag:yaml.org,2002:float", re.compile(r"^[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"), list("-+.0123456789")
+)
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -64,9 +64,9 @@ class Answer:
         try:
             kind = wire["type"]
             given = {"false": 1 - wire["noul"], "true": wire["noul"]} if kind == "noul" else wire["probabilities"]
-            order = [str(level) for level in range(len(given))] if kind == "score" else list(given)
+            order = [str(level) for level in range(len(given))] if kind == "score" else list(given.keys())
             probabilities = {name: float(given[name]) for name in order}
-        except (KeyError, TypeError, ValueError):
+        except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
             raise MonitorError(f"not a System One answer: {str(wire)[:200]}") from None
         values = probabilities.values()
         rounding = 0.02 + min(0.5, 0.005 * len(values))  # servers may round to two decimals

@@ -83,6 +83,8 @@ def _load(source: BatterySource) -> Battery:
         return source
     if isinstance(source, Mapping):
         return parse_battery(source if "questions" in source else {"questions": source}, "battery")
+    if not isinstance(source, str | os.PathLike):
+        raise MonitorError(f"a battery is a name, a file or a mapping from id to question, not {type(source).__name__}")
     shipped, path = shipped_batteries(), Path(source)
     if isinstance(source, str) and source.lower() in shipped:
         return parse_battery(read_mapping(shipped[source.lower()]), source, source.lower())

@@ -40,7 +40,7 @@ class Risk:
         if not all(name in answers for name in self.needs):
             return None
         value = self.formula(answers)
-        return None if value is None else min(1.0, max(0.0, value))
+        return None if value is None or math.isnan(value) else min(1.0, max(0.0, value))
 
 
 def parse_risk(spec: Any, questions: Questions, place: str) -> Risk:
@@ -80,7 +80,8 @@ class _Parser:
             return lambda _: constant
         operators = [key for key in spec if key in _SETTINGS]
         if len(operators) != 1:
-            raise self.refuse(f"a formula has exactly one of {', '.join(_SETTINGS)}; found {', '.join(spec) or 'none'}")
+            found = ", ".join(map(str, spec)) or "none"
+            raise self.refuse(f"a formula has exactly one of {', '.join(_SETTINGS)}; found {found}")
         operator = operators[0]
         refuse_unknown_keys(spec, (operator, *_SETTINGS[operator]), self.place)
         operand = spec[operator]
@@ -109,9 +110,9 @@ class _Parser:
         outcomes = question.outcomes
         abstain_on = self.outcomes(spec.get("abstain_on", []), outcomes)
         min_confidence = self.unit(spec.get("min_confidence", 0))
-        if "options" in spec:
+        if spec.get("options", []) != []:
             worth = dict.fromkeys(self.outcomes(spec["options"], outcomes), 1.0)
-        elif isinstance(question, Choice):
+        elif "options" in spec or isinstance(question, Choice):
             raise self.refuse(f"say which options count, as in {{soft: {name}, options: [{outcomes[0]}]}}")
         else:
             worth = {outcome: level / (len(outcomes) - 1) for level, outcome in enumerate(outcomes)}
@@ -128,7 +129,8 @@ class _Parser:
 
     def outcomes(self, given: Any, known: list[str]) -> list[str]:
         listed = given if isinstance(given, list) else [given]
-        names = [str(name).lower() if isinstance(name, bool) else str(name) for name in listed]
+        as_typed = {name.lower(): name for name in known}  # YAML reads a key `True` as text, and a value as a boolean
+        names = [as_typed.get(str(name).lower(), str(name)) if type(name) is bool else str(name) for name in listed]
         for name in names:
             if name not in known:
                 raise self.refuse(f"no option {name!r}; {suggest(name, known)}")

@@ -127,4 +127,7 @@ def parse_question(wire: Any, place: str) -> Question:
 def parse_questions(wire: Any, place: str = "questions") -> dict[str, Question]:
     if not isinstance(wire, Mapping) or not wire:
         raise MonitorError(f"{place}: expected a map from id to question, with at least one")
+    for name in wire:
+        if not isinstance(name, str):
+            raise MonitorError(f"{place}: a question's id is text; put {name!r} in quotes")
     return {name: parse_question(question, f"{place}.{name}") for name, question in wire.items()}
