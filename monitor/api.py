@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from monitor.answerer import Answerer, Request
 from monitor.content import check_size
@@ -13,6 +13,9 @@ from monitor.questions.battery import DEFAULT_BATTERY, Battery, BatterySource, l
 from monitor.questions.types import Question, parse_questions
 from monitor.records import Record, Records
 from monitor.transcripts.state import BadRow, State, Transcript
+
+if TYPE_CHECKING:
+    from monitor.batch.summary import Summary
 
 Folder = str | os.PathLike[str]
 
@@ -61,6 +64,25 @@ class Monitor:
         from monitor.transcripts.reader import read_transcripts
 
         return score_transcripts(self.answerer, self.battery, read_transcripts(inputs, **reading))
+
+    def score_to(
+        self,
+        inputs: Any,
+        output: Folder,
+        *,
+        overwrite: bool = False,
+        threshold: float | None = None,
+        sample: int | None = None,
+        seed: int = 0,
+        top: int | None = None,
+        ranked_by: Folder | None = None,
+        **reading: Any,
+    ) -> "Summary":
+        """Write a record for each transcript to a file, resuming an earlier run, as `monitor score -o` does."""
+        from monitor.batch.job import Job, run_job
+
+        job = Job(inputs, self.battery, output, reading, overwrite, threshold, sample, seed, top, ranked_by)
+        return run_job(job, lambda: self.answerer)
 
     def ask(self, state: State, questions: Mapping[str, Question | dict[str, Any]]) -> dict[str, Answer]:
         """Answer questions about one state, shown to the model as it is."""

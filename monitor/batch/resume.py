@@ -3,7 +3,7 @@
 import json
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ from monitor.transcripts.state import BadRow, Transcript
 
 Row = Transcript | BadRow
 
-_OPENING_ROWS = 200
+OPENING_ROWS = 200
 
 
 def score_into(
@@ -52,7 +52,7 @@ def score_new(
     file: ScoreFile | None = None,
     input_names: Sequence[str] = (),
     selection: str | None = None,
-) -> Iterator[Scored]:
+) -> Generator[Scored, None, None]:
     """As `score_into`, for a file that is open already, or for none."""
     identity = identify(battery, reading, answerer.identity)
     stamps = {"run": run_stamp(identity)} | ({"selection": selection} if selection else {})
@@ -83,13 +83,17 @@ def score_new(
         file.check_identity(identity)
     scored = results(score_transcripts(answerer, battery, unscored()))
     about = {"identity": identity, "inputs": list(input_names), "selection": selection, "battery": battery.to_wire()}
-    return file.write(scored, about) if file else scored
+    yield from file.write(scored, about) if file else scored
 
 
-def peek(rows: Iterable[Row], count: int = _OPENING_ROWS) -> tuple[list[Row], Iterator[Row]]:
+def peek(rows: Iterable[Row], to_first_transcript: bool = False) -> tuple[list[Row], Iterator[Row]]:
     """The opening rows, and all the rows."""
     rest = iter(rows)
-    opening = list(islice(rest, count))
+    opening = []
+    for row in islice(rest, OPENING_ROWS):
+        opening.append(row)
+        if to_first_transcript and isinstance(row, Transcript):
+            break
     return opening, chain(opening, rest)
 
 

@@ -32,7 +32,6 @@ class ScoreFile:
             self.path.with_name(f"{self.path.name}.monitor-{role}") for role in ("run", "spare", "draft")
         )
         self._lock = self.path.with_name(f".{self.path.name}.monitor-lock")
-        self.foreign = False  # it holds something other than records
         self.set_aside = 0  # records that no transcript matches now, moved to the spare
         self._stamps: set[str] = set()
         self._before: dict[str, Any] = {}
@@ -76,7 +75,6 @@ class ScoreFile:
         except MonitorError as error:
             if not self.overwrite:
                 raise MonitorError(f"{error}; {_REMEDY}") from None
-            self.foreign = True
         if whole and self.selection:
             raise MonitorError(f"{self.path} holds a full run, which --{self.selection} never changes; name another")
         # Starting afresh would wipe a file whose only line is unfinished, and only a sidecar shows that it is ours.

@@ -1,0 +1,45 @@
+"""The `monitor` command. A command's file imports nothing heavy until it runs."""
+
+import logging
+import sys
+
+import typer
+
+from monitor.cli import demo, score
+from monitor.errors import MonitorError
+from monitor.terminal import printable
+
+app = typer.Typer(
+    help="Score language-model transcripts for alignment failures.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("demo")(demo.command)
+app.command("score")(score.command)
+
+
+def _tell(message: str) -> None:
+    typer.echo("\n".join(map(printable, message.split("\n"))), err=True)
+
+
+class _ToStandardError(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        _tell(("" if record.levelno <= logging.INFO else f"{record.levelname.lower()}: ") + self.format(record))
+
+
+@app.callback()
+def _show_log(context: typer.Context) -> None:
+    logger, handler = logging.getLogger("monitor"), _ToStandardError()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    context.call_on_close(lambda: logger.removeHandler(handler))
+
+
+def main() -> None:
+    try:
+        app()
+    except (MonitorError, OSError) as error:
+        _tell(f"monitor: {error}")
+        sys.exit(2)
