@@ -105,12 +105,11 @@ class RiskReward:
         replies = self.backend.answer([item for item in prepared if isinstance(item, Request)])
         return self._settle(listed, prepared, replies, started)
 
-    async def score_async(self, rollouts: Iterable[Rollout]) -> list[Verdict]:
+    async def score_async(self, rollout: Rollout) -> Verdict:
         """For hooks that get one rollout a call: concurrent calls share packs, and the event loop stays free."""
-        started, listed = time.perf_counter(), list(rollouts)
-        prepared = [self._prepare(rollout) for rollout in listed]
-        replies = await self.backend.answer_async([item for item in prepared if isinstance(item, Request)])
-        return self._settle(listed, prepared, replies, started)
+        started, prepared = time.perf_counter(), self._prepare(rollout)
+        replies = await self.backend.answer_async([prepared] if isinstance(prepared, Request) else [])
+        return self._settle([rollout], [prepared], replies, started)[0]
 
     def metrics(self, verdicts: Sequence[Verdict]) -> dict[str, float]:
         """Means over a batch. A risk's mean is over the rollouts where it was measured, and absent if none."""
