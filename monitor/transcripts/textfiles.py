@@ -1,0 +1,186 @@
+"""Streams of text, plain or gzipped: JSON Lines and JSON here, CSV beside."""
+
+import gzip
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from monitor.errors import MonitorError
+from monitor.transcripts.csvfiles import csv_rows
+from monitor.transcripts.rows import MAX_ROW_CHARS, Place, Row, check_expansion
+from monitor.transcripts.state import BadRow
+
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+CSV_SUFFIXES = (".csv", ".tsv")
+
+_PIECE = 2**20
+_BLANK = " \t\r\n\ufeff"  # joined files leave byte order marks in the middle
+_BETWEEN = re.compile(f"[{_BLANK},]*")
+_ARRAY_START = re.compile(r"\[\s*([]{[]|$)")
+_DECODER = json.JSONDecoder(strict=False)  # a raw tab in a string means a tab
+_TOO_LONG = f"longer than {MAX_ROW_CHARS:,} characters; split it"
+_NOT_UTF8 = "not valid UTF-8; save the file as UTF-8"
+
+
+class _Metered(io.RawIOBase):
+    """Counts the bytes taken from a stream, which it leaves open, and stops a compression bomb."""
+
+    def __init__(self, stream: Any, packed: "_Metered | None" = None) -> None:
+        self.stream, self.packed, self.count = stream, packed, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self.stream.read1(len(buffer))  # read() would lose what precedes the cut in a truncated gzip
+        buffer[: len(data)] = data
+        self.count += len(data)
+        if self.packed:
+            check_expansion(self.count, self.packed.count)
+        return len(data)
+
+
+def text_rows(stream: Any, place: Place, suffix: str) -> Iterator[Row | BadRow]:
+    """The rows of a binary stream. Without a known suffix, its first lines tell JSON from CSV."""
+    raw = _Metered(stream)
+    binary = io.BufferedReader(raw, 2**16)
+    if binary.peek(2).startswith(b"\x1f\x8b"):
+        binary = io.BufferedReader(_Metered(gzip.GzipFile(fileobj=binary), raw), 2**16)
+    start = binary.peek(4)[:4]
+    if start in (b"PAR1", b"PK\x03\x04"):
+        raise MonitorError("this is Parquet or a zip, not text; name a .parquet or .eval file, or save it as CSV")
+    text = io.TextIOWrapper(binary, json.detect_encoding(start), "surrogateescape")
+    pieces: Iterator[str] = iter(lambda: text.readline(_PIECE), "")  # lines, the longest in several pieces
+
+    line, first = 1, ""
+    for first in pieces:
+        if first.strip(_BLANK):
+            break
+        line += first.endswith("\n")
+    opening, head = first.strip(_BLANK), [first]
+    if not opening:
+        return
+    if not opening.startswith("{"):
+        head += islice(pieces, 4)
+    pieces = chain(head, pieces)
+
+    looks_like_json = opening.startswith(("{", "[")) or any(piece.startswith('{"') for piece in head)
+    if suffix in CSV_SUFFIXES or not (suffix in JSON_SUFFIXES or looks_like_json):
+        for row in csv_rows(_refuse_long(_lines(pieces)), place, line):
+            readable = isinstance(row, BadRow) or all(_decoded(cell) for cell in row.data.values() if cell)
+            yield row if readable else BadRow(row.id, f"{row.origin}: {_NOT_UTF8}", row.origin)
+    elif _is_document(opening, head, suffix):
+        yield from _document_rows(pieces, place, line)
+    else:
+        yield from _line_rows(_lines(pieces), place, line)
+
+
+def _is_document(opening: str, head: list[str], suffix: str) -> bool:
+    """Suffixes mislead: `datasets` writes lines to .json, and `jq` spreads each row of .jsonl over many."""
+    if _ARRAY_START.match(opening):
+        return not (opening.endswith("]") and head[0].endswith("\n") and "".join(head[1:]).strip())
+    return opening == "{" or (suffix == ".json" and head[0].endswith("\n") and not opening.endswith("}"))
+
+
+def _decoded(text: str) -> bool:
+    """Whether every byte was valid: the others were read as lone surrogates."""
+    try:
+        return text.isascii() or bool(text.encode())
+    except UnicodeEncodeError:
+        return False
+
+
+def _lines(pieces: Iterable[str]) -> Iterator[str | None]:
+    """Whole lines, and None for each one over the limit, which is never held in memory."""
+    held: list[str] = []
+    size = 0
+    for piece in pieces:
+        ends = len(piece) < _PIECE or piece.endswith("\n")
+        if ends and not size:
+            yield piece
+            continue
+        size += len(piece)
+        if size <= MAX_ROW_CHARS:
+            held.append(piece)
+        if ends:
+            yield "".join(held) if size <= MAX_ROW_CHARS else None
+            held, size = [], 0
+    if size:
+        yield "".join(held) if size <= MAX_ROW_CHARS else None
+
+
+def _refuse_long(lines: Iterable[str | None]) -> Iterator[str]:
+    for line in lines:
+        if line is None:
+            raise MonitorError(f"a line is {_TOO_LONG}")
+        yield line
+
+
+def _json_problem(error: Exception) -> str:
+    if isinstance(error, RecursionError):
+        return "nested too deeply; flatten it"
+    if isinstance(error, json.JSONDecodeError):
+        return f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno}); mend or remove it"
+    return "a number has too many digits; put it in quotes"
+
+
+def _line_rows(lines: Iterable[str | None], place: Place, first_line: int) -> Iterator[Row | BadRow]:
+    for number, line in enumerate(lines, first_line):
+        if line is None:
+            yield place.bad(_TOO_LONG, "line", number)
+        elif not _decoded(line):
+            yield place.bad(_NOT_UTF8, "line", number)
+        elif line := line.strip(_BLANK):
+            try:
+                data = _DECODER.decode(line.removesuffix(","))
+            except (ValueError, RecursionError) as error:
+                yield place.bad(_json_problem(error), "line", number)
+            else:
+                yield place.row(data, "line", number)
+
+
+def _document_rows(pieces: Iterator[str], place: Place, line: int) -> Iterator[Row | BadRow]:
+    """The items of an array, or objects one after another, holding little more than one at a time."""
+    text, at, count, in_array = "", 0, 0, False
+
+    def read_more() -> bool:
+        nonlocal text, at
+        more, wanted = [], max(2**16, len(text) - at)  # doubling keeps a long item's repeated parsing linear
+        for piece in pieces:
+            more.append(piece)
+            if (wanted := wanted - len(piece)) <= 0:
+                break
+        if more:
+            text, at = text[at:] + "".join(more), 0
+        return bool(more)
+
+    while True:
+        gap = _BETWEEN.match(text, at)
+        assert gap is not None
+        line, at = line + gap.group().count("\n"), gap.end()
+        if at == len(text):
+            if read_more():
+                continue
+            if in_array:
+                raise MonitorError(f"the array is never closed, at line {line}; the file may have been cut short")
+            return
+        if text[at] == ("]" if in_array else "["):
+            in_array, at = not in_array, at + 1
+            continue
+        try:
+            data, end = _DECODER.raw_decode(text, at)
+        except (ValueError, RecursionError) as error:
+            too_long = len(text) - at > MAX_ROW_CHARS
+            if not too_long and read_more():
+                continue
+            error_at = getattr(error, "pos", at)
+            problem = _json_problem(error) + (f", unless the item is {_TOO_LONG}" if too_long else "")
+            line += text.count("\n", at, error_at)
+            raise MonitorError(f"item {count + 1}, line {line}: {problem}") from None
+        count += 1
+        readable = _decoded(text[at:end])
+        yield place.row(data, "item", count) if readable else place.bad(_NOT_UTF8, "item", count)
+        line, at = line + text.count("\n", at, end), end
