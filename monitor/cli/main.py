@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from monitor.cli import demo, score
+from monitor.cli import demo, score, serve
 from monitor.errors import MonitorError
 from monitor.terminal import printable
 
@@ -18,6 +18,7 @@ app = typer.Typer(
 )
 app.command("demo")(demo.command)
 app.command("score")(score.command)
+app.command("serve")(serve.command)
 
 
 def _tell(message: str) -> None:

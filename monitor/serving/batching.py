@@ -6,7 +6,7 @@ import threading
 import time
 import traceback
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import islice
@@ -16,14 +16,16 @@ from monitor.answerer import Answerer, Reply, Request
 from monitor.content import as_text
 from monitor.errors import MonitorError
 from monitor.questions.types import Questions
+from monitor.serving.wire import fingerprint_of
 
 log = logging.getLogger("monitor")
 
 _CHARACTERS_PER_TOKEN = 4
 _TOKENS_PER_QUESTION = 8  # the prompt's own words
-_PACKS_PER_BATCH, _PACKS_IN_QUEUE, _LEAST_QUEUE_TOKENS = 2, 8, 65_536
+_PACKS_PER_BATCH, _LEAST_BATCH_TOKENS = 4, 32_768  # enough for a group of siblings, whatever the size of a pack
+_BATCHES_IN_QUEUE = 4
 _LINGER_SHARE, _LONGEST_LINGER = 0.04, 0.02
-_REQUESTS_AHEAD = 1024
+_REQUESTS_AHEAD = _CHECKS_REMEMBERED = 1024
 
 
 class Busy(MonitorError):
@@ -34,9 +36,16 @@ class Busy(MonitorError):
 
 def estimate_tokens(request: Request) -> int:
     """From the length of the text, since only the worker may touch the tokenizer."""
-    texts = [request.state, [[question.instructions, question.criteria] for question in request.questions.values()]]
-    characters = sum(len(as_text(text)) for text in texts)
+    characters = len(as_text(request.state))
+    for name, question in request.questions.items():
+        wording = len(as_text(question.instructions or "")) + len(as_text(question.criteria or ""))
+        characters += len(name) + wording * getattr(question, "orders", 1)
     return characters // _CHARACTERS_PER_TOKEN + _TOKENS_PER_QUESTION * len(request.questions)
+
+
+def describe_failure(error: Exception) -> str:
+    """For the log: the error's type and traceback, without its message, which may quote a transcript."""
+    return f"{type(error).__name__}\n{''.join(traceback.format_tb(error.__traceback__))}"
 
 
 @dataclass(eq=False)
@@ -60,15 +69,15 @@ class Batcher:
     """
 
     def __init__(self, answerer: Answerer, queue_tokens: int | None = None) -> None:
-        pack_tokens = getattr(answerer, "pack_tokens", 8192)
+        self._batch_tokens = max(_LEAST_BATCH_TOKENS, _PACKS_PER_BATCH * getattr(answerer, "pack_tokens", 0))
         self.answerer = answerer
-        self.queue_tokens = queue_tokens or max(_LEAST_QUEUE_TOKENS, _PACKS_IN_QUEUE * pack_tokens)
+        self.queue_tokens = queue_tokens or _BATCHES_IN_QUEUE * self._batch_tokens
         self.queued_tokens = 0  # waiting or being answered
-        self.batches = self.answered = self.dropped = 0
+        self.batches = self.answered = self.failed = self.dropped = 0
         self.busy_seconds = 0.0
-        self._batch_tokens = _PACKS_PER_BATCH * pack_tokens
         self._seconds_per_token = 0.001
         self._waiting: dict[_Job, None] = {}
+        self._passed: set[str] = set()
         self._scheduled = False
         self._lock = threading.Lock()
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="monitor-batcher")
@@ -81,7 +90,16 @@ class Batcher:
         self.submit_check(questions).result()
 
     def submit_check(self, questions: Questions) -> Future[None]:
-        return self._worker.submit(self.answerer.check, questions)
+        """Questions that passed before pass at once, without waiting for the batch in hand."""
+        if (fingerprint := fingerprint_of(questions)) not in self._passed:
+            return self._worker.submit(self._check, questions, fingerprint)
+        passed: Future[None] = Future()
+        passed.set_result(None)
+        return passed
+
+    def run_on_worker(self, work: Callable[[], object]) -> None:
+        """For warming up, since torch keeps thread pools and CUDA handles for each thread."""
+        self._worker.submit(work).result()
 
     def answer(self, requests: Iterable[Request]) -> Iterator[Reply]:
         remaining = iter(requests)
@@ -164,7 +182,7 @@ class Batcher:
             self._answer([(job, n, request) for job in jobs for n, request in enumerate(job.requests)])
             seconds = time.monotonic() - started
             self.busy_seconds += seconds
-            self._seconds_per_token = (self._seconds_per_token + seconds / max(tokens, 1)) / 2
+            self._seconds_per_token = seconds / max(tokens, 1)
         with self._lock:
             self._scheduled = False
             if self._waiting:
@@ -195,8 +213,7 @@ class Batcher:
             problem, isolate = str(error), False
         except Exception as error:
             problem, isolate = f"the answerer failed with {type(error).__name__}", True
-            # Without the error's own message, which may quote a transcript.
-            log.error("%s\n%s", problem, "".join(traceback.format_tb(error.__traceback__)))
+            log.error("the answerer failed with %s", describe_failure(error))
         for job, n, request in items:
             if n in job.replies or job.future.cancelled():
                 continue
@@ -207,24 +224,25 @@ class Batcher:
 
     def _accepted(self, items: list[tuple[_Job, int, Request]]) -> list[tuple[_Job, int, Request]]:
         """Refuse the requests whose questions the answerer cannot answer, and return the others."""
-        refusals: dict[tuple[tuple[str, str], ...], str | None] = {}
         accepted = []
         for job, n, request in items:
-            asked = tuple((name, question.fingerprint) for name, question in request.questions.items())
-            if asked not in refusals:
-                try:
-                    self.answerer.check(request.questions)
-                    refusals[asked] = None
-                except MonitorError as error:
-                    refusals[asked] = str(error)
-            if refusals[asked] is None:
+            try:
+                self._check(request.questions, fingerprint_of(request.questions))
                 accepted.append((job, n, request))
-            else:
-                self._deliver(job, n, Reply(error=refusals[asked], fault="refused"))
+            except MonitorError as error:
+                self._deliver(job, n, Reply(error=str(error), fault="refused"))
         return accepted
+
+    def _check(self, questions: Questions, fingerprint: str) -> None:
+        if fingerprint not in self._passed:
+            self.answerer.check(questions)
+            if len(self._passed) >= _CHECKS_REMEMBERED:
+                self._passed.clear()
+            self._passed.add(fingerprint)
 
     def _deliver(self, job: _Job, n: int, reply: Reply) -> None:
         self.answered += 1
+        self.failed += reply.error is not None
         job.replies[n] = reply
         # The future stays pending until now, so that it can be cancelled half way through a long job.
         if len(job.replies) == job.count and job.future.set_running_or_notify_cancel():

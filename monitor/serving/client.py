@@ -36,8 +36,8 @@ class _Call:
     size: int = 0
 
     def takes(self, request: Request, size: int) -> bool:
-        same = request.windows == self.first.windows and _asked(request.questions) == _asked(self.first.questions)
-        return same and self.size + size <= _BATCH_BYTES
+        same = wire.fingerprint_of(request.questions) == wire.fingerprint_of(self.first.questions)
+        return same and request.windows == self.first.windows and self.size + size <= _BATCH_BYTES
 
 
 class Client:
@@ -79,7 +79,7 @@ class Client:
         if not self._server.extended:
             if problem := _beyond_system_one(questions):
                 raise MonitorError(problem)
-        elif (asked := digest(_asked(questions))) not in self._accepted:
+        elif (asked := wire.fingerprint_of(questions)) not in self._accepted:
             response = self._connection.send(wire.CHECK, self._body(questions))
             if response.status != 200:
                 raise MonitorError(f"{self.url}: {wire.error_message(response.body)}")
@@ -162,10 +162,6 @@ class Client:
                 f"{self.url} changed its model or settings (it was {model!r}, and is {body.get('model')!r}), "
                 "so its scores would not be comparable; restore them, or start afresh"
             )
-
-
-def _asked(questions: Questions) -> list[tuple[str, str]]:
-    return [(name, question.fingerprint) for name, question in questions.items()]
 
 
 def _beyond_system_one(questions: Questions) -> str | None:

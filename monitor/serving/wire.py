@@ -5,6 +5,7 @@ import os
 from typing import Any
 
 from monitor.answerer import Fault, Reply
+from monitor.content import digest
 from monitor.errors import MonitorError
 from monitor.questions.answers import Answer
 from monitor.questions.types import Question, Questions
@@ -41,6 +42,10 @@ def is_loopback(host: str) -> bool:
 def names_model(name: str, served: str) -> bool:
     """Clients written for Jev name it, by an alias or a version, and must work unchanged."""
     return name == served or name.startswith("jev-")
+
+
+def fingerprint_of(questions: Questions) -> str:
+    return digest([(name, question.fingerprint) for name, question in questions.items()])
 
 
 def error_body(error_type: str, message: str) -> dict[str, Any]:
