@@ -51,6 +51,8 @@ class Bodies:
 
         try:
             yield _parse(await _receive(request, hold))
+        except RecursionError:  # from parsing it, or from quoting a part of it in a message
+            raise Invalid("the body is nested too deeply; flatten it") from None
         finally:
             self.held_bytes -= held
 
@@ -100,8 +102,6 @@ def _parse(body: bytearray) -> dict[str, Any]:
         payload = json.loads(body, parse_float=_finite, parse_constant=_finite)
     except ValueError as error:
         raise Invalid(f"the body is not JSON: {error}") from None
-    except RecursionError:
-        raise Invalid("the body is nested too deeply; flatten it") from None
     if not isinstance(payload, dict):
         raise Invalid("the body must be a JSON object")
     return payload
