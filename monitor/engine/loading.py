@@ -114,7 +114,7 @@ def _load(known: hardware.KnownModel, dtype: torch.dtype, device: torch.device, 
     model, report = AutoModelForCausalLM.from_pretrained(
         known.name,
         dtype=dtype,
-        device_map=None if device.type == "cpu" else device,
+        device_map=device if device.type == "cuda" else None,
         use_safetensors=True,
         output_loading_info=True,
         **({"attn_implementation": "eager"} if soft_capped else {}),
@@ -122,7 +122,7 @@ def _load(known: hardware.KnownModel, dtype: torch.dtype, device: torch.device, 
     )
     if report["missing_keys"]:
         raise ValueError(f"it has no weights for {min(report['missing_keys'])}, which would be random")
-    return model, AutoTokenizer.from_pretrained(known.name, **source)
+    return model.to(device), AutoTokenizer.from_pretrained(known.name, **source)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """A model's tokenizer and chat template, used so that no text can become a control token."""
 
 import json
+import re
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -17,6 +18,7 @@ Tokens = NDArray[np.int64]
 
 _LINE_START = ".\n"
 _SLOT = "\x00slot\x00"
+_TODAY = re.compile(r"""strftime_now\((["'])(.*?)\1\)""")
 _TEMPLATE_DATE = date(2026, 1, 1)  # some templates print today's date, which would move scores overnight
 
 
@@ -90,7 +92,7 @@ def _frame(tokenizer: Any) -> tuple[str, str]:
         add_generation_prompt=True,
         enable_thinking=False,
         thinking=False,
-        strftime_now=_TEMPLATE_DATE.strftime,
+        chat_template=_TODAY.sub(lambda call: repr(_TEMPLATE_DATE.strftime(call[2])), tokenizer.get_chat_template()),
     )
     if text.count(_SLOT) != 1:
         raise MonitorError("the model's chat template does not show the user's message exactly once; mend the template")

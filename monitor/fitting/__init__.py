@@ -1,0 +1,1 @@
+"""Training and calibrating heads. It works on features, below the seam."""
