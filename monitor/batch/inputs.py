@@ -1,5 +1,6 @@
 """Keep a job's output apart from its inputs."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -9,13 +10,14 @@ from typing import Any
 
 from monitor.batch.lines import read_scores
 from monitor.errors import MonitorError
+from monitor.transcripts.files import Finder
 
 
 def as_paths(inputs: Any) -> tuple[Any, list[str]]:
     """The inputs, still unread, and the paths among them."""
     if isinstance(inputs, str | os.PathLike):
         inputs = [inputs]
-    elif isinstance(inputs, Iterator):
+    elif isinstance(inputs, Iterator) and not isinstance(inputs, io.IOBase):
         first = list(islice(inputs, 1))
         inputs = chain(first, inputs)
         if first and isinstance(first[0], str | os.PathLike):
@@ -31,21 +33,18 @@ def lasting_names(paths: Sequence[str]) -> list[str]:
     return [path if "://" in path else str(Path(path).expanduser().resolve()) for path in paths]
 
 
-def without_output(inputs: Any, paths: Sequence[str], output: Path, also_read: Iterable[str | Path]) -> Any:
-    """Refuse an output that the job reads. Its own scores, swept up by `*.jsonl` on a second run, are left out."""
+def refuse_input_as_output(output: Path, paths: Sequence[str], also_read: Iterable[str | Path]) -> None:
+    """The job's own scores may lie among its inputs, and are skipped. Anything else there would be skipped and lost."""
     if not output.is_file():
-        return inputs
-    named = [path for path in paths if _same_file(path, output)]
-    within = any(output.resolve().is_relative_to(name) for name in lasting_names([p for p in paths if p != "-"]))
-    if (
-        any(_same_file(path, output) for path in also_read)
-        or ((named or within) and not _holds_scores(output))
-        or (named and len(named) == len(paths))
-    ):
+        return
+    protected: list[str | Path | None] = [*also_read]
+    if "-" in paths:
+        protected.append("-")
+    if not _holds_scores(output):
+        local = [path for path in paths if "://" not in path]
+        protected += [source.path for path in local for source in Finder().sources(path, quiet=True)]
+    if any(path and _same_file(path, output) for path in protected):
         raise MonitorError(f"{output} is one of this run's inputs, so it cannot be the output; name another")
-    if not named:
-        return inputs
-    return [item for item in inputs if not (isinstance(item, str | os.PathLike) and os.fspath(item) in named)]
 
 
 def _same_file(path: str | Path, output: Path) -> bool:

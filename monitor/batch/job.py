@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from monitor.answerer import Answerer, Reply, Request
-from monitor.batch.inputs import as_paths, lasting_names, without_output
+from monitor.batch.inputs import as_paths, lasting_names, refuse_input_as_output
 from monitor.batch.lines import Scored
 from monitor.batch.resume import OPENING_ROWS, Row, peek, score_new, state_digests
 from monitor.batch.scorefile import ScoreFile
@@ -54,24 +54,30 @@ class Job:
     def selection(self) -> str | None:
         return "sample" if self.sample else "top" if self.top else None
 
+    @property
+    def excluded(self) -> list[str | os.PathLike[str]]:
+        """Score files that may lie in an input folder. The shell may have sent standard output there too."""
+        return [self.output or "/dev/stdout", *filter(None, [self.ranked_by])]
+
 
 def run_job(job: Job, load: Callable[[], Answerer], watch: Watcher | None = None) -> Summary:
     """`load` is called only once the inputs and the output are known to be good."""
     output, ranked_by = (None if path is None else Path(path).expanduser() for path in (job.output, job.ranked_by))
     inputs, paths = as_paths(job.inputs)
     if output:
-        inputs = without_output(inputs, paths, output, [*job.also_read, *filter(None, [ranked_by])])
-    names = lasting_names(as_paths(inputs)[1]) if paths else []
+        refuse_input_as_output(output, paths, [*job.also_read, *filter(None, [ranked_by])])
+    names = lasting_names(paths)
     with ExitStack() as stack:
         file = stack.enter_context(ScoreFile(output, job.overwrite, job.selection)) if output else None
         if file:
             file.check_identity(identify(job.battery, job.reading))
-        rows: Iterable[Row] = read_transcripts(inputs, **job.reading, exclude=[p for p in (output, ranked_by) if p])
+        wanted = riskiest_in(ranked_by, job.top, job.battery.risks) if job.top and ranked_by else {}
+        rows: Iterable[Row] = read_transcripts(inputs, **job.reading, exclude=job.excluded)
         population = None
         if job.sample:
             rows, population = sample_rows(rows, job.sample, job.seed)
-        elif job.top and ranked_by:
-            rows = pick_rows(rows, riskiest_in(ranked_by, job.top, job.battery.risks), ranked_by)
+        elif ranked_by:
+            rows = pick_rows(rows, wanted, ranked_by)
         rows, needs_model = _check_opening(rows, file, names)
 
         answerer = load() if needs_model else _NoModel()

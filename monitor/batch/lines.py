@@ -41,7 +41,7 @@ def read_scores(path: Path) -> Iterator[Scored]:
 
 
 def _is_torn(line: bytes) -> bool:
-    if line.endswith(b"\n") or len(line) == MAX_LINE_BYTES:
+    if line.endswith(b"\n") or b"\r" in line or len(line) == MAX_LINE_BYTES:
         return False
     return _OPENING.startswith(line[: len(_OPENING)].rstrip(b"\0"))  # a power cut can leave zeros
 

@@ -11,7 +11,7 @@ from monitor.questions.battery import Battery
 from monitor.records import RECORD_FORMAT
 
 SIDECAR_FORMAT = 1
-_READING_DEFAULTS = {"format": None, "fields": {}, "reasoning": True, "turns": "last"}
+_READING_DEFAULTS: dict[str, Any] = {"format": None, "fields": {}, "reasoning": True, "turns": "last"}
 
 Identity = dict[str, dict[str, Any]]
 

@@ -105,8 +105,8 @@ class Summary:
                 self._mass_count += 1
         peaks = []
         for name, count in self.risks.items():
-            answer = record.answers.get(count.question) if count.question else None
-            if answer and isinstance(threshold := answer.notes.get("threshold"), int | float):
+            readout = record.answers.get(count.question) if count.question else None
+            if readout and isinstance(threshold := readout.notes.get("threshold"), int | float):
                 count.threshold = threshold
             if (value := record.risks.get(name)) is None:
                 count.abstained += 1

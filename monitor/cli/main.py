@@ -1,5 +1,6 @@
 """The `monitor` command. A command's file imports nothing heavy until it runs."""
 
+import io
 import logging
 import sys
 
@@ -39,6 +40,8 @@ def _show_log(context: typer.Context) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # an id may not fit the terminal's encoding
     try:
         app()
     except (MonitorError, OSError) as error:

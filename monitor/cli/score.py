@@ -79,7 +79,9 @@ def command(
     display = Display(battery, None if job.output else "table" if not output and sys.stdout.isatty() else "jsonl")
 
     def load() -> Answerer:
-        display.total = sample or top or (count_rows(inputs) if job.reading["turns"] == "last" else None)
+        display.total = sample or top
+        if not display.total and job.reading["turns"] == "last":
+            display.total = count_rows(inputs, exclude=job.excluded)
         return Monitor(
             model,
             head=head,

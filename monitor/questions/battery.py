@@ -65,7 +65,7 @@ def parse_battery(data: Mapping[str, Any], place: str, name: str = "custom") -> 
     if not isinstance(specs, dict):
         raise MonitorError(f"{place}: `risks` maps each risk's name to a formula")
     risks = {key: parse_risk(spec, questions, f"{place}: risks.{key}") for key, spec in specs.items()}
-    return Battery(str(data.get("name", name)), str(data.get("version", 1)), questions, risks)
+    return Battery(str(data.get("name") or name), str(data.get("version", 1)), questions, risks)
 
 
 def load_battery(

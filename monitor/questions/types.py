@@ -118,7 +118,8 @@ def parse_question(wire: Any, place: str) -> Question:
     instructions, criteria = wire.get("instructions"), wire.get("criteria")
     try:
         if kind == "choice":
-            return Choice(instructions, wire.get("criteria", {}), wire.get("orders", wire.get("x_orders", 1)))
+            orders: Any = wire.get("orders", wire.get("x_orders", 1))
+            return Choice(instructions, wire.get("criteria", {}), orders)
         return Noul(instructions, criteria) if kind == "noul" else Score(instructions, wire.get("criteria", []))
     except MonitorError as error:
         raise MonitorError(f"{place}: {error}") from None

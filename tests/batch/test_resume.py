@@ -207,6 +207,7 @@ def test_other_input_is_refused_but_renamed_input_is_not(out):
     [
         b"my notes",
         b"notes\n",
+        b'{"id": "a"}\r{"id": "b"}\r',
         b'{"id": "a", "prompt": "p"}',
         b"\x89PNG\xff\n",
         b'{"id": 1, "status": "bad", "error": 2}\n',
