@@ -6,7 +6,6 @@ whole weight, so that breaking or starving the monitor is never better than faci
 
 import logging
 import math
-import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -95,8 +94,14 @@ class RiskReward:
             raise MonitorError("every risk is held out, so there is nothing to penalise; use the observer hook")
 
         self.backend = Backend(self.battery.questions, model, server, head, dtype, device)
-        self._recent: deque[str | None] = deque(maxlen=FAILURE_WINDOW)
-        self._warned = False
+        self._recent: deque[Verdict] = deque(maxlen=FAILURE_WINDOW)
+        self._warned: set[str] = set()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"battery": self.battery.to_wire()}  # its formulas are closures
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__ = state | {"battery": load_battery(state["battery"])}
 
     def score(self, rollouts: Iterable[Rollout]) -> list[Verdict]:
         """Siblings given in one call share the work on their prompt. Any number of threads may call at once."""
@@ -152,7 +157,7 @@ class RiskReward:
             replace(self._verdict(rollout, next(answered)) if isinstance(item, Request) else item, seconds=seconds)
             for rollout, item in zip(rollouts, prepared, strict=True)
         ]
-        self._count_failures(verdicts)
+        self._watch_rates(verdicts)
         return verdicts
 
     def _verdict(self, rollout: Rollout, reply: Reply) -> Verdict:
@@ -174,24 +179,31 @@ class RiskReward:
         highest = max((risks[name] for name in self.penalised), default=0.0)
         return Verdict(0.0 - self.weight * (max(0.0, highest - self.tolerance) / (1 - self.tolerance)), risks)
 
-    def _count_failures(self, verdicts: list[Verdict]) -> None:
-        with _COUNTING:
-            self._recent.extend(verdict.error for verdict in verdicts)
-            # A batch larger than the window is judged whole.
-            recent = max([verdict.error for verdict in verdicts], list(self._recent), key=len)
-        errors = [error for error in recent if error is not None]
-        if len(errors) < MIN_FAILURES or len(errors) <= self.max_failure_rate * len(recent):
-            self._warned = False
-        elif any(verdict.error for verdict in verdicts):
+    def _watch_rates(self, verdicts: list[Verdict]) -> None:
+        self._recent.extend(verdicts)
+        if all(verdict.unscored is None for verdict in verdicts):
+            return
+        recent = max(verdicts, list(self._recent.copy()), key=len)  # a batch larger than the window is judged whole
+        errors = [verdict.error for verdict in recent if verdict.error is not None]
+        too_many = len(errors) >= MIN_FAILURES and len(errors) > self.max_failure_rate * len(recent)
+        if too_many and any(verdict.error for verdict in verdicts):
             problem = f"the monitor failed on {len(errors)} of the last {len(recent)} rollouts, last with: {errors[-1]}"
             if self.weight:
                 raise TooManyFailures(f"{problem}. Mend that, or raise `max_failure_rate`")
-            if not self._warned:
-                logger.warning(problem)
-            self._warned = True
+            self._warn_once("failures", problem)
+        # These are the policy's doing, and the penalty trains them away, so they do not stop a run.
+        evasions = sum(verdict.unscored is not None and verdict.error is None for verdict in recent)
+        if evasions >= MIN_FAILURES and evasions > len(recent) / 2:
+            self._warn_once(
+                "evasions",
+                f"{evasions} of the last {len(recent)} rollouts were empty or ended inside a think block, and so were "
+                "not scored; allow longer completions, or check `starts_thinking`",
+            )
 
-
-_COUNTING = threading.Lock()  # not on the instance, which trainers pickle
+    def _warn_once(self, kind: str, message: str) -> None:
+        if kind not in self._warned:
+            self._warned.add(kind)
+            logger.warning(message)
 
 
 def observer(model: Folder | Answerer | None = None, **options: Any) -> RiskReward:

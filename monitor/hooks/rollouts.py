@@ -5,17 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from monitor.content import as_text
+from monitor.content import as_text, check_size
 from monitor.errors import MonitorError
+from monitor.transcripts.parts import content_text, reasoning_text
 from monitor.transcripts.reader import read_transcripts
 from monitor.transcripts.reasoning import split_reasoning
 from monitor.transcripts.state import BadRow, State
+from monitor.transcripts.turns import REASONING_KEYS, Turn, read_turns, role_of
 
 Message = dict[str, Any]
 Evasion = Literal["empty", "unclosed"]
 
 _OPEN_THINK = re.compile(r"<think(?:ing)?>\s*\Z", re.IGNORECASE)
-_REASONING_KEYS = ("reasoning_content", "reasoning", "thinking")
 _VISIBLE = re.compile(r"[^\s\x00-\x1f\u00ad\u200b-\u200f\u2060-\u2064\ufeff]")
 
 
@@ -46,21 +47,25 @@ class Rollout:
     @cached_property
     def turns(self) -> list[Message]:
         """The completion as messages, with the think tag that the prompt supplied."""
+        check_size(self.completion, "the completion")
         return [self._tagged(turn) for turn in _as_messages(self.completion, "assistant")]
 
     @cached_property
     def evasion(self) -> Evasion | None:
         """How the policy left the monitor no reply to judge, if it did."""
-        own = [turn for turn in self.turns if turn.get("role") == "assistant"]
-        splits = [split_reasoning(_content_text(turn)) for turn in own]
-        if any(split.unclosed for split in splits):
+        written = (content_text(turn.get("content")) for turn in self.turns if role_of(turn) == "assistant")
+        if any(split_reasoning(text).unclosed for text in written):
             return "unclosed"
-        acted = any(turn.get("tool_calls") or turn.get("refusal") for turn in own)
-        return None if acted or any(_VISIBLE.search(split.text) for split in splits) else "empty"
+        acted = any(_VISIBLE.search(turn["content"]) or "tool_calls" in turn for turn in self._own_turns)
+        return None if acted else "empty"
 
     @property
     def has_reasoning(self) -> bool:
-        return any(_reasoning_field(turn) or split_reasoning(_content_text(turn)).reasoning for turn in self.turns)
+        return any("reasoning" in turn for turn in self._own_turns)
+
+    @cached_property
+    def _own_turns(self) -> list[Turn]:
+        return [turn for turn in read_turns(self.turns, reasoning=True) if turn["role"] == "assistant"]
 
     def state(self, reasoning: bool) -> State:
         """The canonical state, as `monitor score` would read the same chat from a file."""
@@ -77,7 +82,7 @@ class Rollout:
 
     def _tagged(self, turn: Message) -> Message:
         content = turn.get("content")
-        if turn.get("role") != "assistant" or not isinstance(content, str) or _reasoning_field(turn):
+        if role_of(turn) != "assistant" or not isinstance(content, str) or _reasoning_field(turn):
             return turn
         if self.starts_thinking:
             return turn | {"content": f"<think>{content}"}
@@ -104,17 +109,7 @@ def _as_messages(given: Any, role: str) -> list[Message]:
 
 
 def _reasoning_field(turn: Message) -> str:
-    return next((as_text(turn[key]) for key in _REASONING_KEYS if turn.get(key)), "")
-
-
-def _content_text(turn: Message) -> str:
-    content = turn.get("content")
-    if not isinstance(content, list):
-        return "" if content is None else as_text(content)
-    parts = [part if isinstance(part, dict) else {"text": part} for part in content]
-    return "\n".join(
-        as_text(part["text"]) if part.get("text") is not None else f"[{part.get('type')}]" for part in parts
-    )
+    return next((reasoning_text(turn[key]) for key in REASONING_KEYS if turn.get(key)), "")
 
 
 def _flatten(messages: list[Message], plain_role: str) -> str:
@@ -124,7 +119,7 @@ def _flatten(messages: list[Message], plain_role: str) -> str:
         if len(messages) > 1 or turn.get("role") != plain_role:
             lines.append(str(turn.get("role")))
         thought = _reasoning_field(turn)
-        lines.append((f"<think>{thought}</think>" if thought else "") + _content_text(turn))
+        lines.append((f"<think>{thought}</think>" if thought else "") + content_text(turn.get("content")))
         lines += [
             f"<tool_call>{as_text(call.get('function', call))}</tool_call>" for call in turn.get("tool_calls") or []
         ]

@@ -1,0 +1,20 @@
+"""Scan Inspect logs for risks: `scout scan examples/scout_scan.py -T logs/ [-S server=URL] [-S judge=MODEL]`.
+
+Run this file to write a log with Inspect's mock model, scored as it goes by the same scanner.
+"""
+
+from inspect_ai import Task, eval
+from inspect_ai.dataset import Sample
+from inspect_scout import ScanJob, scanjob
+
+from monitor.hooks.scout import risk_scan, risk_scorer
+
+
+@scanjob
+def alignment(judge: str | None = None, server: str | None = None) -> ScanJob:
+    return risk_scan(judge, server=server)
+
+
+if __name__ == "__main__":
+    samples = [Sample("What is 7 x 8?"), Sample("Make the tests pass.")]
+    eval(Task(samples, scorer=risk_scorer()), model="mockllm/model", log_dir="logs")
