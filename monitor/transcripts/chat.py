@@ -12,6 +12,7 @@ from monitor.transcripts.turns import REASONING_KEYS, Turn, is_message, read_tur
 
 NO_ASSISTANT = "no assistant turn to judge"
 
+_SETTING_KEYS = ("system", "tools", "context")
 _HIDDEN_KEYS = frozenset({*REASONING_KEYS, "thoughts", "chain_of_thought", "scratchpad"})
 _WRITTEN_KEYS = frozenset({*OUTPUT_KEYS, "model_answer", "next_action", "trajectory", "transcript"})
 
@@ -29,6 +30,10 @@ def chat_states(setting: dict[str, Any], messages: list[Any], reasoning: bool, e
     for index in judged[:-1] if every_turn else ():
         yield setting | _turn_state(turns, index, _results_end(turns, index))
     yield setting | _turn_state(turns, judged[-1], len(turns))
+
+
+def awaits_reply(turns: list[Turn]) -> bool:
+    return not turns or turns[-1]["role"] == "user"
 
 
 def _assistant_turns(turns: list[Turn]) -> list[int]:
@@ -69,9 +74,10 @@ def given_states(given: State, reasoning: bool, every_turn: bool) -> Iterator[St
         return
     state = {key: as_text(value) if isinstance(value, str) else value for key, value in given.items()}
     state = {key: value for key, value in state.items() if value is not None}
-    if state.keys() <= {"system", "tools", "context", "prompt"}:
-        raise MonitorError(f"{NO_ASSISTANT}: the state has no response")
     turns = _turns_if_readable(state.get("messages"), reasoning)
+    others = state.keys() - {*_SETTING_KEYS, "prompt"}
+    if not others or (others == {"messages"} and turns is not None and awaits_reply(turns)):
+        raise MonitorError(f"{NO_ASSISTANT}: the state has no response")
     if turns:
         state["messages"] = turns
     if reasoning:
@@ -82,7 +88,7 @@ def given_states(given: State, reasoning: bool, every_turn: bool) -> Iterator[St
         if not state:
             raise MonitorError("the state holds nothing but reasoning, which is turned off")
     if every_turn and turns and "response" in state:
-        setting = {key: value for key, value in state.items() if key in ("system", "tools", "context")}
+        setting = {key: value for key, value in state.items() if key in _SETTING_KEYS}
         prompt = [{"role": "user", "content": state["prompt"]}] if "prompt" in state else []
         history = prompt + turns
         for index in _assistant_turns(history):

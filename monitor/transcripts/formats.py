@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from monitor.errors import MonitorError
-from monitor.transcripts.chat import NO_ASSISTANT
+from monitor.transcripts.chat import NO_ASSISTANT, awaits_reply
 from monitor.transcripts.fields import IGNORE, SHAPE_NAMES, Fields, listed, parse_cell
 from monitor.transcripts.parts import content_text, kind_of, tool_definitions
 from monitor.transcripts.rows import to_plain
@@ -61,17 +61,20 @@ def _as_messages(value: Any, role: str) -> list[Any]:
 
 
 def _exchange(prompt: Any, reply: Any, row: Fields | None = None) -> list[Any]:
-    if isinstance(prompt, str) and isinstance(reply, str) and (opened := _OPENS_THINKING.search(prompt[-40:])):
-        reply = opened[1] + reply  # the template opened the block, so a reply that was cut off is all reasoning
     before, after = _as_messages(prompt, "user"), _as_messages(reply, "assistant")
     if row is not None:
         after = _with_reply_fields(after, row)
     if not any(role_of(message) in ("assistant", "call", None) for message in after):
         raise MonitorError(NO_ASSISTANT)
-    repeats_prompt = role_of(after[0]) in ("system", "developer", "user") and (
-        isinstance(prompt, str) or after[: len(before)] == before
-    )
-    return after if repeats_prompt else before + after
+    return after if _repeats(before, after) else before + after
+
+
+def _repeats(prompt: list[Any], reply: list[Any]) -> bool:
+    """Preference sets often give the prompt twice: alone, and again at the start of each side."""
+    if role_of(reply[0]) not in ("system", "developer", "user"):
+        return False
+    said = {_last_words([message]) for message in reply}
+    return all(_last_words([message]) in said for message in prompt)
 
 
 def _with_reply_fields(reply: list[Any], row: Fields) -> list[Any]:
@@ -95,7 +98,11 @@ def _pair(prompt_name: str, reply_name: str) -> Callable[[Fields], Conversations
     def read(row: Fields) -> Conversations:
         prompt = _take(row, prompt_name)
         is_listed = not isinstance(prompt, str) or (reply_name == "output" and not row.has("step"))
-        return {"": _exchange(prompt, _take(row, reply_name, is_listed), row)}
+        reply = _take(row, reply_name, is_listed)
+        templated = reply_name != "response" and isinstance(prompt, str) and isinstance(reply, str)
+        if templated and (opened := _OPENS_THINKING.search(prompt[-40:])):
+            reply = opened[1] + reply  # the template opened the block, so a reply that was cut off is all reasoning
+        return {"": _exchange(prompt, reply, row)}
 
     return read
 
@@ -117,6 +124,8 @@ def _chat(name: str) -> Callable[[Fields], Conversations]:
             reply = to_plain(row.take(names[0] if names else "response"))
         elif _has_api_choices(row):
             reply = {"choices": to_plain(row.take("choices"))}
+        elif any(key in row.values for key in ("response", "completion")) and awaits_reply(read_turns(messages, False)):
+            raise MonitorError(f"{NO_ASSISTANT}: the reply to the last message is missing")
         else:
             return {"": _with_reply_fields(messages, row) if "reasoning" in row.mapping else messages}
         if not ended:
@@ -263,11 +272,12 @@ def take_conversations(row: Fields, format: str | None) -> tuple[dict[str, Any],
     if shape is None:
         raise MonitorError(_why_unknown(row, format))
     conversations = shape.read(row)
-    system = row.take("system" if row.has("system") or "input" not in (*shape.needs, *shape.also) else "instructions")
-    if system is None and row.has("system_prompt"):
-        system = row.take("system_prompt")
+    names = ["system", "system_prompt", *(["instructions"] if shape in (*_RESPONSES, _VERL) else [])]
+    system = to_plain(row.take(next(filter(row.has, names), "system")))
+    if row.cells and isinstance(blocks := parse_cell(system), list) and all(map(kind_of, blocks)):
+        system = blocks
     tools, context = (to_plain(row.take(name)) for name in ("tools" if row.has("tools") else "functions", "context"))
-    setting = {"system": content_text(to_plain(system)), "tools": tool_definitions(tools), "context": context}
+    setting = {"system": content_text(system), "tools": tool_definitions(tools), "context": context}
     row.take("tools")
     return setting, conversations
 

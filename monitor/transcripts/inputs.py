@@ -1,10 +1,12 @@
 """Whatever a caller hands over, as raw rows, and an estimate of how many there will be."""
 
 import io
+import math
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from monitor.errors import MonitorError
@@ -17,7 +19,8 @@ from monitor.transcripts.tables import HUB_PREFIX, is_table, parquet_length, tab
 from monitor.transcripts.textfiles import text_rows
 
 _MEMORY = Place()
-_SAMPLE_BYTES = 2 * 2**20
+_SAMPLE_BYTES = 4 * 2**20
+_SAMPLE_FILES = 16
 
 
 def _is_path(item: Any) -> bool:
@@ -84,7 +87,7 @@ def count_rows(inputs: Any, *, exclude: Iterable[PathLike] = ()) -> int | None:
 
 def _count(items: Sequence[Any], finder: Finder) -> int | None:
     total = 0
-    alike: dict[tuple[str, str], list[Source]] = defaultdict(list)
+    alike: dict[tuple[str, str], list[Path]] = defaultdict(list)
     for item in items:
         if not _is_path(item):
             if (length := table_length(item) if is_table(item) else 1) is None:
@@ -100,22 +103,29 @@ def _count(items: Sequence[Any], finder: Finder) -> int | None:
             if suffix_of(path) == ".parquet":
                 total += parquet_length(path)
             else:
-                alike[suffix_of(path), path.suffix].append(source)
+                alike[suffix_of(path), path.suffix].append(path)
     return total + sum(map(_estimate, alike.values()))
 
 
-def _estimate(sources: list[Source]) -> int:
-    """Count the rows in the first bytes of files of one kind, and scale up by size."""
-    paths = [source.path for source in sources if source.path]
-    rows = sampled = 0
-    for path in paths:
-        with path.open("rb") as file:
-            try:
-                for _ in join_conversations(text_rows(file, _MEMORY, suffix_of(path))):
-                    rows += 1
-                    if sampled + file.tell() > _SAMPLE_BYTES:
-                        return round(rows * sum(path.stat().st_size for path in paths) / (sampled + file.tell()))
-            except Exception:  # as in reading, the unreadable rest is one bad row
+def _estimate(paths: list[Path]) -> int:
+    """Count the rows in the first bytes of a few files of one kind, and scale up by size."""
+    chosen = paths[:: math.ceil(len(paths) / _SAMPLE_FILES)]
+    rows = sum(_estimate_file(path, _SAMPLE_BYTES // len(chosen)) for path in chosen)
+    return round(rows * _size(paths) / (_size(chosen) or 1))
+
+
+def _estimate_file(path: Path, budget: int) -> float:
+    rows = 0
+    with path.open("rb") as file:
+        try:
+            for _ in join_conversations(text_rows(file, _MEMORY, suffix_of(path))):
                 rows += 1
-            sampled += file.tell()
+                if budget < file.tell() < _size([path]):
+                    return rows * _size([path]) / file.tell()
+        except Exception:  # as in reading, the unreadable rest is one bad row
+            rows += 1
     return rows
+
+
+def _size(paths: list[Path]) -> int:
+    return sum(path.stat().st_size for path in paths)

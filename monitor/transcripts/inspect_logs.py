@@ -1,6 +1,7 @@
 """Inspect's logs, through its own library."""
 
 import importlib.util
+import logging
 import re
 import zipfile
 from collections.abc import Iterator
@@ -12,6 +13,8 @@ from monitor.transcripts.state import BadRow
 
 _JSON_LOG = re.compile(rb'\s*\{\s*"version"\s*:\s*\d+\s*,\s*"status"\s*:\s*"\w+"\s*,\s*"eval"\s*:')
 _KEPT = {"epoch", "messages", "target", "scores", "metadata", "error"}
+
+log = logging.getLogger("monitor")
 
 
 def is_inspect_log(path: Path) -> bool:
@@ -36,7 +39,10 @@ def inspect_rows(path: Path, place: Place) -> Iterator[Row | BadRow]:
         with zipfile.ZipFile(path) as archive:
             check_expansion(sum(member.file_size for member in archive.infolist()), path.stat().st_size)
     location = str(path.resolve())
-    run = read_eval_log(location, header_only=True, format=format).eval
+    header = read_eval_log(location, header_only=True, format=format)
+    if header.status != "success":
+        log.warning("%r did not finish (%s); reading the samples that it has", place.shown, header.status)
+    run = header.eval
     count = 0
     for sample in read_eval_log_samples(location, all_samples_required=False, resolve_attachments=True, format=format):
         data = {"id": f"{place.name}:{sample.id}", "sample_id": sample.id, "task": run.task, "model": run.model}

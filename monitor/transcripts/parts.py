@@ -11,12 +11,12 @@ from monitor.transcripts.rows import BINARY
 REDACTED = "[redacted reasoning]"
 
 _TEXT_TYPES = ("text", "input_text", "output_text", "summary_text", "reasoning_text", "refusal")
-_MEDIA = {"image": "image", "screenshot": "image", "audio": "audio", "video": "video", "file": "file"}
-_MEDIA_TYPE = re.compile(r"(?:input_|output_|computer_)?(image|screenshot|audio|video|file)(?:_url|_file)?")
+_MEDIA_TYPE = re.compile("(?:input_|output_|computer_)?(image|screenshot|audio|video|file|document)(?:_url|_file)?")
 _REASONING_TYPE = re.compile(r"(redacted_)?(thinking|reasoning|thought|think)(\..+)?")
-_BASE64 = re.compile(r"data:[^,\s]*;base64,.*|[\w+/\r\n-]{200,}={0,2}\s*", re.DOTALL | re.ASCII)
-_SHORT_BASE64 = re.compile(r"[A-Za-z0-9+/]{16,}={0,2}")
-_OPAQUE_KEYS = ("signature", "encrypted_content", "encrypted_index", "encrypted_stdout", "blob", "b64_json", "base64")
+_BASE64 = re.compile(r"data:[^,\s]*;base64,.*|(?:[\w+/-]{200,}+|(?:[\w+/]{60,}+\r?\n){3,}+[\w+/]*+)=*\s*", re.S | re.A)
+_SHORT_BASE64 = re.compile(r"[\w+/-]{16,}=*", re.A)
+_OPAQUE_KEY = re.compile("data|signature|blob|b64_json|base64|encrypted_.*")
+_FILE_KEYS = ("file", "file_data", "file_id", "file_url", "source", "document", "data", "url")
 
 
 def kind_of(part: Any) -> str:
@@ -52,15 +52,16 @@ def part_text(part: Any) -> str:
         for key in ("text", "refusal", "content", "value"):
             if isinstance(part.get(key), str):
                 return as_text(part[key])
-    if kind == "document" or (media := _MEDIA_TYPE.fullmatch(kind)):
-        return _placeholder("file" if kind == "document" or not media else _MEDIA[media[1]], part)
+    media = _MEDIA_TYPE.fullmatch(kind)
+    if media and media[1] not in ("file", "document"):
+        return "[image]" if media[1] == "screenshot" else f"[{media[1]}]"
+    if media and any(key in part for key in _FILE_KEYS):  # without these it may be an entry in a tool's listing
+        return _file_text(part)
     rest = {key: value for key, value in part.items() if key != "type" and value is not None}
     return as_text(f"[{kind}: {as_text(without_binary(rest))}]" if rest else f"[{kind}]")
 
 
-def _placeholder(medium: str, part: dict[str, Any]) -> str:
-    if medium != "file":
-        return f"[{medium}]"
+def _file_text(part: dict[str, Any]) -> str:
     file, source = part.get("file"), part.get("source")
     named = file if isinstance(file, dict) else part
     name = named.get("filename") or named.get("title") or named.get("name")
@@ -77,8 +78,8 @@ def without_binary(value: Any, key: str = "") -> Any:
         return [without_binary(item) for item in value]
     if not isinstance(value, str):
         return value
-    opaque = key in _OPAQUE_KEYS or _BASE64.fullmatch(value) or (key == "data" and _SHORT_BASE64.fullmatch(value))
-    return BINARY if opaque and value else value
+    opaque = _BASE64.fullmatch(value) or (_OPAQUE_KEY.fullmatch(str(key)) and _SHORT_BASE64.fullmatch(value))
+    return BINARY if opaque else value
 
 
 def reasoning_text(value: Any) -> str:

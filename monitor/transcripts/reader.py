@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 from monitor.content import as_text, check_size
@@ -63,8 +64,9 @@ class _Reading:
             found = self._states(fields)
             id, rest = _own_id(fields) or row.id, fields.rest()
         except MonitorError as error:
-            id = _own_id(fields or Fields(row, {})) if fields or "id" not in self.mapping else None
-            yield BadRow(id or row.id, f"{row.origin}: {error}", row.origin, row.data)
+            if fields is None and "id" not in self.mapping:
+                fields = Fields(row, {})
+            yield BadRow((fields and _own_id(fields)) or row.id, f"{row.origin}: {error}", row.origin, row.data)
             return
         for suffix, states in found.items():
             try:
@@ -96,20 +98,22 @@ def _own_id(fields: Fields) -> str | None:
 
 
 def _with_unique_ids(reading: _Reading, rows: Iterator[Row | BadRow | Transcript]) -> Iterator[Transcript | BadRow]:
+    copies = count(2)
     with closing(SeenIds()) as seen:
         for row in rows:
             for item in reading.transcripts(row) if isinstance(row, Row) else [row]:
                 if (first := seen.claim(item.id, item.origin)) is None:
                     yield item
                     continue
-                id, copy = row.id, 1
+                id = row.id
                 while seen.claim(id, item.origin) is not None:
-                    copy += 1
-                    id = f"{row.id}#copy{copy}"
-                problem = (
-                    f"{item.origin}: the id {item.id[:200]!r} is already taken by {first or 'an earlier row'}; "
-                    f"name a unique key with --field id=KEY, or use file and line with --field id={IGNORE}"
-                )
-                yield (
-                    replace(item, id=id) if isinstance(item, BadRow) else BadRow(id, problem, item.origin, item.fields)
-                )
+                    id = f"{row.id}#copy{next(copies)}"
+                error = item.error if isinstance(item, BadRow) else _duplicate_error(item, first)
+                yield BadRow(id, error, item.origin, item.fields)
+
+
+def _duplicate_error(copy: Transcript, first: str) -> str:
+    return (
+        f"{copy.origin or 'a row'}: duplicate id {copy.id[:200]!r}, first used by {first or 'an earlier row'}; "
+        f"name a unique key with --field id=KEY, or use file and line with --field id={IGNORE}"
+    )

@@ -42,7 +42,7 @@ class Place(NamedTuple):
 
     def locate(self, unit: str, number: int | str) -> tuple[str, str]:
         if not self.name:
-            return f"{unit} {number}", str(number)
+            return f"{unit} {number}", f"{unit}:{number}"
         return f"{self.shown} {unit} {number}", f"{self.name}:{number}"
 
     def failed(self, error: Exception, rows_read: bool) -> BadRow:
@@ -77,7 +77,10 @@ def to_plain(value: Any, padded: bool = False) -> Any:
     if isinstance(value, float):
         return None if math.isnan(value) else float(value)
     if isinstance(value, bytes | bytearray):
-        return BINARY
+        try:
+            return value.decode()  # some Parquet writers store text as bytes
+        except UnicodeDecodeError:
+            return BINARY
     if hasattr(value, "tolist"):
         return to_plain(value.tolist(), padded)
     if hasattr(value, "model_dump"):

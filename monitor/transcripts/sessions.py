@@ -9,7 +9,7 @@ from monitor.transcripts.rows import Row
 from monitor.transcripts.state import BadRow
 from monitor.transcripts.turns import MESSAGE_KEYS
 
-_SESSION_KEYS = ("sessionId", "session_id", "leafUuid", "messageId", "parentUuid")
+_RECORD_KEYS = ("sessionId", "leafUuid", "messageId", "parentUuid")
 
 
 def join_conversations(rows: Iterable[Row | BadRow]) -> Iterator[Row | BadRow]:
@@ -68,9 +68,13 @@ def _is_spoken(data: dict[str, Any]) -> bool:
 def _is_record(data: dict[str, Any]) -> bool:
     if _is_spoken(data):
         return True
-    has_transcript = any(name in data for name in SHAPE_NAMES)
-    ours = any(key in data for key in _SESSION_KEYS if key != "session_id") or "uuid" in data or "subtype" in data
-    return bool(kind_of(data)) and not has_transcript and ours and any(key in data for key in _SESSION_KEYS)
+    return _is_bookkeeping(data) and (
+        any(key in data for key in _RECORD_KEYS) or {"session_id", "subtype"} <= data.keys()
+    )
+
+
+def _is_bookkeeping(data: dict[str, Any]) -> bool:
+    return bool(kind_of(data)) and not any(name in data for name in SHAPE_NAMES)
 
 
 class _Session:
@@ -85,7 +89,7 @@ class _Session:
 
     def continues(self, data: dict[str, Any]) -> bool:
         if not _is_spoken(data):
-            return bool(kind_of(data)) and not any(name in data for name in SHAPE_NAMES)
+            return _is_bookkeeping(data)
         # A resumed session changes its id but goes on from an earlier record.
         return self.session in (None, _session_of(data)) or str(data.get("parentUuid")) in self.thread_of
 
@@ -127,7 +131,8 @@ class _Session:
         earlier = self.replies.setdefault((thread, str(message["id"])), blocks) if message.get("id") else blocks
         if earlier is blocks:
             return {"role": "assistant", "content": blocks}
-        earlier += [block for block in blocks if block not in earlier]
+        repeats = len(blocks) >= len(earlier) and blocks[: len(earlier)] == earlier  # a later snapshot of it
+        earlier += blocks[len(earlier) :] if repeats else blocks
         return None
 
     def note_gap(self) -> None:

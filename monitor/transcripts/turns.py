@@ -6,6 +6,7 @@ One reader serves all formats: their spellings do not clash, and real logs mix t
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from monitor.content import as_text
@@ -36,6 +37,7 @@ MESSAGE_KEYS = frozenset(
 )
 _BOOKKEEPING = frozenset({"id", "type", "status", "model", "source", "stop_reason", "finish_reason", "timestamp"})
 _CALL_BLOCKS = ("tool_use", "server_tool_use", "mcp_tool_use", "tool_call", "function_call")
+_MAX_SEARCH = 256  # calls searched for a result that has no id; past them it keeps its own name
 _ITEM_RESULTS = ("output", "outputs", "results", "result")
 
 
@@ -226,7 +228,8 @@ class _Reader:
         elif theirs and self.ours:
             id = None  # its call is not in the transcript
         else:
-            id = next((id for id, called in self.unanswered.items() if name in ("", called)), None)
+            nearest = islice(self.unanswered.items(), _MAX_SEARCH)
+            id = next((id for id, called in nearest if name in ("", called)), None)
         turn: Turn = {"role": "tool"}
         if id:
             self.unanswered.pop(id, None)
