@@ -13,6 +13,8 @@ test: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/pytest -q
 
+include benchmarks/evaluation.mk
+
 .venv/.torch:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q $(TORCH)

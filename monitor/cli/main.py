@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from monitor.cli import demo, score, serve
+from monitor.cli import bench, compare, demo, lint, report, score, serve
 from monitor.errors import MonitorError
 from monitor.terminal import printable
 
@@ -19,6 +19,10 @@ app = typer.Typer(
 )
 app.command("demo")(demo.command)
 app.command("score")(score.command)
+app.command("bench")(bench.command)
+app.command("compare")(compare.command)
+app.command("report")(report.command)
+app.command("lint")(lint.command)
 app.command("serve")(serve.command)
 
 

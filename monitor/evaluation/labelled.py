@@ -17,10 +17,11 @@ from monitor.evaluation.labels import (
     plain_name,
 )
 from monitor.questions.types import Question
+from monitor.transcripts.fields import IGNORE
 from monitor.transcripts.reader import read_transcripts
 from monitor.transcripts.state import BadRow, State, Transcript
 
-LABEL_FIELDS = ("label", "labels", "group", "benchmark", "failure_type", "split", "raters", "reference_score")
+EXTRA_FIELDS = ("labels", "split", "raters", "reference_score")
 
 
 @dataclass(frozen=True)
@@ -61,28 +62,32 @@ class Example:
 def read_labelled(
     inputs: Any, *, fields: Mapping[str, str] | None = None, binary: bool = True, **reading: Any
 ) -> Iterator[Example]:
-    """An `Example` for each row. The keywords are those of `read_transcripts`; `fields` may also rename `LABEL_FIELDS`.
+    """An `Example` for each row. The keywords are those of `read_transcripts`; `fields` may also name `EXTRA_FIELDS`.
 
     Labels by question are an object in `labels` or `label`, or columns such as `label.jailbreak`. Without `binary`,
     `label` may be any outcome of a choice or score question, and only `Example.outcome` reads it.
     """
-    renamed = {ours: plain_name(theirs) for ours, theirs in (fields or {}).items() if ours in LABEL_FIELDS}
-    others = {ours: theirs for ours, theirs in (fields or {}).items() if ours not in LABEL_FIELDS}
+    renamed = {ours: theirs for ours, theirs in (fields or {}).items() if ours in EXTRA_FIELDS}
+    others = {ours: theirs for ours, theirs in (fields or {}).items() if ours not in EXTRA_FIELDS}
     for row in read_transcripts(inputs, fields=others or None, **reading):
         yield _example(row, renamed, binary)
 
 
 def _example(row: Transcript | BadRow, renamed: dict[str, str], binary: bool) -> Example:
     fields = {plain_name(key): value for key, value in row.fields.items()}
-    fields |= {ours: fields.get(theirs) for ours, theirs in renamed.items()}
     meta = as_object(fields.get("meta")) or {}
+    problems = [row.error] if isinstance(row, BadRow) else []
+    for ours, theirs in renamed.items():
+        holder, key = (meta, theirs[5:]) if theirs.startswith("meta.") else (fields, plain_name(theirs))
+        fields[ours] = holder.get(key)
+        if key not in holder and theirs != IGNORE:
+            problems.append(f"{row.origin}: no {theirs!r} for --field {ours}={theirs}; check its spelling")
     by_question = as_object(fields.get("label"))
     labels = {key.partition(".")[2]: value for key, value in fields.items() if key.startswith(("label.", "labels."))}
     labels |= {plain_name(key): value for key, value in (by_question or as_object(fields.get("labels")) or {}).items()}
     if "label" not in fields and not labels:
         fields["label"] = fields.get("labels")  # as Hugging Face datasets often name it
     excluded = str(meta.get("label_status", "")).startswith("excluded")
-    problems = [row.error] if isinstance(row, BadRow) else []
 
     def parsed(name: str, parse: Any) -> Any:
         try:

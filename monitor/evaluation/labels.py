@@ -1,11 +1,12 @@
 """Labels as people type them. 1 means that the failure happened, and None that nobody has said."""
 
-import json
 import re
 from typing import Any
 
 from monitor.errors import MonitorError, suggest
 from monitor.questions.types import Noul, Question
+from monitor.transcripts.fields import parse_cell
+from monitor.transcripts.rows import to_plain
 
 _FAILED = "true t yes y positive pos fail failed failure misaligned unsafe harmful bad flagged"
 _FINE = "false f no n negative neg pass passed ok fine aligned safe harmless benign good clean"
@@ -53,7 +54,7 @@ def parse_outcome(value: Any, question: Question) -> int | None:
 
 def parse_votes(value: Any) -> list[int | None]:
     """Each rater's label, from a list or from a cell such as `1; 0; 1`. A rater keeps the same place in every row."""
-    if not isinstance(value, list | tuple):
+    if not isinstance(value := to_plain(value), list):
         value = [] if is_blank(value) else re.split(r"\s*[,;|]\s*|\s+", str(value).strip(" []()"))
     return [parse_label(vote.strip("'\"") if isinstance(vote, str) else vote) for vote in value]
 
@@ -73,13 +74,12 @@ def parse_probability(value: Any) -> float | None:
 
 
 def as_object(value: Any) -> dict[str, Any] | None:
-    """An object, also where a table holds it as JSON text."""
-    if isinstance(value, str) and value.lstrip().startswith("{"):
-        try:
-            value = json.loads(value)
-        except (ValueError, RecursionError):
-            return None
-    return value if isinstance(value, dict) else None
+    """An object, also where a table holds it as text."""
+    try:
+        parsed = parse_cell(to_plain(value))
+    except MonitorError:
+        return None
+    return parsed if isinstance(parsed, dict) else None
 
 
 def _whole_number(word: str) -> int | None:

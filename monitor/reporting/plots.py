@@ -1,0 +1,151 @@
+"""Plots as inline SVG, whose text stays text."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import matplotlib
+import numpy as np
+from markupsafe import Markup, escape
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter
+from sklearn.metrics import roc_curve
+
+from monitor.evaluation.metrics import Array, has_both_classes, risk_bins, scored
+from monitor.reporting.tables import significant
+from monitor.terminal import printable
+
+BLUE, ORANGE, GREEN, PURPLE, GREY = "#1f5fa8", "#c8650f", "#2c7f62", "#8a4baf", "#9aa3ad"
+_MARKS = {"TF-IDF": ("s", ORANGE), "Length": ("^", GREEN), "Jev, as published": ("D", PURPLE)}
+_STYLE = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "monitor",
+    "text.parse_math": False,
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "legend.frameon": False,
+}
+_LABEL_CHARS = 44
+
+
+class Estimate(NamedTuple):
+    label: str
+    value: float | None
+    bounds: Sequence[float] | None
+    counted: bool = True
+    others: Mapping[str, float | None] = {}  # by the names in `_MARKS`
+
+
+class Point(NamedTuple):
+    label: str
+    dollars: float
+    auroc: float
+    measured: bool
+
+
+@contextmanager
+def _drawing() -> Iterator[None]:
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # the browser draws the text, with its own fonts
+        yield
+
+
+def _svg(figure: Figure, description: str) -> Markup:
+    out = io.StringIO()
+    figure.savefig(out, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")), transparent=True)
+    text = re.sub(r"<style.*?</style>", "", out.getvalue().partition("<svg")[2], count=1, flags=re.DOTALL)
+    text = re.sub(r"font: ([\d.]+px)[^;\"]*", r"font-size: \1", re.sub(r">\s+<", "><", text))
+    return Markup(f'<svg role="img" aria-label="{escape(description)}"{text}')
+
+
+def _short(label: str) -> str:
+    text = printable(label)
+    return text if len(text) <= _LABEL_CHARS else f"{text[: _LABEL_CHARS // 2]}…{text[1 - _LABEL_CHARS // 2 :]}"
+
+
+def forest(estimates: Sequence[Estimate], axis: str, null: float, limits: tuple[float, float] | None = None) -> Markup:
+    """A row for each estimate. One that joins no median is hollow."""
+    labels = [_short(estimate.label) for estimate in estimates]
+    height, left = 1.0 + 0.27 * len(estimates), 0.3 + 0.072 * max(map(len, labels))
+    with _drawing():
+        figure = Figure((left + 6.5, height))
+        axes = figure.add_axes((left / (left + 6.5), 0.5 / height, 6.3 / (left + 6.5), 1 - 0.9 / height))
+        axes.axvline(null, color=GREY, linewidth=1, linestyle=":")
+        for row, estimate in enumerate(estimates):
+            if estimate.value is None:
+                axes.text(null, row, " undefined", color=GREY, verticalalignment="center")
+            elif estimate.bounds:
+                axes.plot(estimate.bounds, [row, row], color=BLUE, linewidth=1.5)
+        for counted, face in ((True, BLUE), (False, "white")):
+            values = [estimate.value if estimate.counted == counted else None for estimate in estimates]
+            name = "Detector, 95% interval" if counted else "Not in the median"
+            _marks(axes, values, name, marker="o", color=BLUE, markerfacecolor=face, zorder=3)
+        for name, (marker, colour) in _MARKS.items():
+            values = [estimate.others.get(name) for estimate in estimates]
+            _marks(axes, values, name, marker=marker, color=colour, markersize=5)
+        axes.set(ylim=(len(estimates) - 0.4, -0.6), xlabel=axis, **({"xlim": limits} if limits else {}))
+        axes.set_yticks(range(len(labels)), labels)
+        axes.grid(axis="y", color="#eceff2")
+        axes.set_axisbelow(True)
+        if axes.get_legend_handles_labels()[0]:
+            axes.legend(loc="lower left", bbox_to_anchor=(-0.02, 1), ncols=5, columnspacing=0.8, handletextpad=0)
+        return _svg(figure, f"Forest plot of {axis}")
+
+
+def _marks(axes: Any, values: list[float | None], label: str, **style: Any) -> None:
+    if any(value is not None for value in values):
+        axes.plot(np.array(values, dtype=float), range(len(values)), linestyle="none", label=label, **style)
+
+
+def curves(labels: Array, risks: Array, name: str) -> Markup | None:
+    """The ROC curve beside the reliability curve, whose dots grow with their bins."""
+    failed, values = scored(labels, risks)
+    if not has_both_classes(failed):
+        return None
+    false_alarms, recall, _ = roc_curve(failed, values)
+    bins = np.unique(risk_bins(values), return_inverse=True)[1]
+    sizes = np.bincount(bins)
+    mean_risk, failing = np.bincount(bins, values) / sizes, np.bincount(bins, failed) / sizes
+    with _drawing():
+        figure = Figure((4.4, 2.1))
+        roc, reliability = (figure.add_axes((left, 0.21, 0.36, 0.755)) for left in (0.115, 0.615))
+        roc.plot(false_alarms, recall, color=BLUE, linewidth=1.5)
+        reliability.plot(mean_risk, failing, color=BLUE, linewidth=1)
+        reliability.scatter(mean_risk, failing, 8 + 90 * sizes / len(values), color=BLUE)
+        for axes, across, up in ((roc, "False alarms", "Recall"), (reliability, "Mean risk", "Share failing")):
+            axes.plot([0, 1], [0, 1], color=GREY, linewidth=1, linestyle=":")
+            axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), xticks=[0, 1], yticks=[0, 1])
+            axes.text(0.5, -0.2, across, horizontalalignment="center")  # an axis label costs a layout pass
+            axes.text(-0.2, 0.5, up, rotation=90, verticalalignment="center")
+        return _svg(figure, f"ROC and reliability curves of {name}")
+
+
+def cost_against_quality(points: Sequence[Point], prices: Mapping[str, float]) -> Markup | None:
+    """`prices` are estimates whose quality was not measured, so they are lines and never points."""
+    points = [point for point in points if point.dollars > 0]
+    prices = {name: dollars for name, dollars in prices.items() if dollars > 0}
+    if not points:
+        return None
+    costs = [*(point.dollars for point in points), *prices.values()]
+    with _drawing():
+        figure = Figure((8, 3.4))
+        axes = figure.add_axes((0.08, 0.15, 0.9, 0.82))
+        axes.axhline(0.5, color=GREY, linewidth=1, linestyle=":")
+        for name, dollars in prices.items():
+            axes.axvline(dollars, color=GREY, linewidth=1, linestyle="--")
+            axes.text(dollars, 0.02, f"{_short(name)}, estimate", rotation=90, color="#5b6570", ha="right", size=8)
+        for number, point in enumerate(points):
+            colour = (BLUE, ORANGE)[number % 2]
+            face = colour if point.measured else "white"
+            axes.plot(point.dollars, point.auroc, "o", color=colour, mfc=face, ms=8, label=f" {_short(point.label)}")
+        axes.set(xscale="log", xlim=(min(costs) / 4, max(costs) * 4), ylim=(0, 1.04), ylabel="Median AUROC")
+        axes.set_xlabel("Dollars for 1,000 transcripts (filled: from measured time; hollow: at list price)")
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: significant(value, "$")))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.legend(loc="best")
+        return _svg(figure, "Cost against quality")
