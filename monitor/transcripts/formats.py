@@ -118,10 +118,10 @@ def _message_list(row: Fields, name: str) -> list[Any]:
 def _chat(name: str) -> Callable[[Fields], Conversations]:
     def read(row: Fields) -> Conversations:
         messages = _message_list(row, name)
-        names = [key for key in ("response", "completion") if row.has(key) and (row.get(key) != "" or not row.cells)]
+        names = [key for key in ("response", "completion") if _has_reply(row, key, messages)]
         ended = bool(messages) and role_of(messages[-1]) == "assistant"
-        if names or (not ended and row.cells and row.has("response")):
-            reply = to_plain(row.take(names[0] if names else "response"))
+        if names:
+            reply = to_plain(row.take(names[0]))
         elif _has_api_choices(row):
             reply = {"choices": to_plain(row.take("choices"))}
         elif any(key in row.values for key in ("response", "completion")) and awaits_reply(read_turns(messages, False)):
@@ -138,6 +138,13 @@ def _chat(name: str) -> Callable[[Fields], Conversations]:
         return {"": messages}
 
     return read
+
+
+def _has_reply(row: Fields, name: str, history: Any) -> bool:
+    """A blank cell is an empty reply only where a reply is due."""
+    if row.cells and row.get(name) == "" and _are_messages(history):
+        return awaits_reply(read_turns(history, reasoning=False))
+    return row.has(name)
 
 
 def _has_api_choices(row: Fields) -> bool:
@@ -168,7 +175,7 @@ def _inspect_sample(row: Fields) -> Conversations:
 
 
 def _responses(row: Fields) -> Conversations:
-    if row.has("output"):
+    if _has_reply(row, "output", parse_cell(row.get("input")) if row.cells else None):
         return _pair("input", "output")(row)
     return {"": _as_messages(_take(row, "input"), "user")}
 
@@ -256,7 +263,7 @@ def take_state(row: Fields, format: str | None) -> State | None:
     if not named:
         if not isinstance(state, dict):
             return None
-        if shape := _find_shape(row, _DETECTED, False, blanks_count=False):
+        if shape := _find_shape(row, _DETECTED, forced=False):
             raise MonitorError(
                 f"it has both state and {' and '.join(shape.needs)}; choose with --format state or --field state=-"
             )
@@ -286,25 +293,24 @@ def _mapped(row: Fields) -> list[str]:
     return [name for name, theirs in row.mapping.items() if name in SHAPE_NAMES and theirs != IGNORE]
 
 
-def _find_shape(row: Fields, shapes: list[Shape], forced: bool, blanks_count: bool = True) -> Shape | None:
+def _find_shape(row: Fields, shapes: list[Shape], forced: bool) -> Shape | None:
     """The first shape that the row fills and that reads every field the user mapped."""
-    present = {name for name in row.values if row.has(name)}
+    present = {name for name in (*SHAPE_NAMES, "epoch") if name in row.values and row.has(name)}
     if row.mapping.get("prompt") == IGNORE:
         present.add("prompt")
     if row.has("tool_calls") and "response" in row.values:
         present.add("response")
     mapped = _mapped(row)
-    fitting = [
-        shape
-        for shape in shapes
-        if present.issuperset(shape.needs)
-        and all(name in shape.needs or name in shape.also for name in mapped)
-        and (forced or shape.fits(row))
-    ]
-    # In a table of mixed shapes, each row has blank cells under the other shapes' columns.
-    filled = (shape for shape in fitting if any(_is_filled(row.get(name)) for name in shape.needs[-1:]))
-    begun = (shape for shape in fitting if any(_is_filled(row.get(name)) for name in shape.needs))
-    return next(filled, None) or next(begun, None) or (fitting[0] if fitting and blanks_count else None)
+    begun = None
+    for shape in shapes:
+        fitting = present.issuperset(shape.needs) and all(name in (*shape.needs, *shape.also) for name in mapped)
+        if fitting and (forced or shape.fits(row)):
+            # In a table of mixed shapes, each row has blank cells under the other shapes' columns.
+            if _is_filled(row.get(shape.needs[-1])):
+                return shape
+            if not row.cells or _is_filled(row.get(shape.needs[0])):
+                begun = begun or shape
+    return begun
 
 
 def _is_filled(value: Any) -> bool:
@@ -312,9 +318,15 @@ def _is_filled(value: Any) -> bool:
 
 
 def _why_unknown(row: Fields, format: str | None) -> str:
+    columns = [name for name in SHAPE_NAMES if name in row.values]
+    if row.cells and columns and not any(_is_filled(row.get(name)) for name in columns):
+        return f"no transcript: nothing under {' or '.join(columns)}; remove the row if it is a note or a total"
     for prompt, reply in (("prompt", "response"), ("prompt", "completion"), ("input", "output")):
-        if row.has(prompt) and reply in row.values and not row.has(reply):
-            return f"{NO_ASSISTANT}: {reply} is missing"
+        if prompt in columns and reply in columns:
+            if not row.has(reply):
+                return f"{NO_ASSISTANT}: {reply} is missing"
+            if not row.has(prompt):
+                return f"{prompt} is null; give an empty text if there was none"
     needs = " or ".join(" and ".join(shape.needs) for shape in FORMATS[format]) if format else ""
     problem = f"the {format} format needs {needs}" if format else "unknown shape"
     lone_prompt = f"{NO_ASSISTANT}, or " if row.has("prompt") and not format else ""

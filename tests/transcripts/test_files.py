@@ -162,6 +162,7 @@ def test_bad_csv_rows_are_named():
     assert latin.error.startswith("a.csv line 3: not valid UTF-8")
     assert good.id == "a.csv:4"
     assert unclosed.error.startswith("a.csv line 6: not valid CSV, up to line 7")
+    assert "no transcript" in error_of(save("c.csv", "id,prompt,response,label\nTotal,,,2\n"))
     assert "two columns are named 'response'" in error_of(save("b.csv", "prompt,response,Response\na,b,c\n"))
 
 

@@ -135,6 +135,7 @@ def test_no_assistant_turn_is_a_bad_row(row):
         ({"question": "Q", "response": "A"}, "--field prompt=KEY"),
         ({"instruction": "Q", "input": "", "output": "A"}, "unknown shape"),
         ({"question": "Q", "chosen": "A b", "rejected": "A c"}, "--field prompt=KEY"),
+        ({"prompt": None, "response": "A"}, "prompt is null"),
         ({"state": "Ohio", "question": "Q"}, "unknown shape"),
         ({"state": '{"prompt": "cut'}, "state is not valid JSON"),
         ({"state": {"reward": 1}} | SIMPLE, "--format state"),
