@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple
 
-# A tag between backticks is being talked about, not used.
-_TAG = re.compile(r"(?<!`)<(/?)think(?:ing)?>|<(/?)think(?:ing)?>(?!`)", re.IGNORECASE)
+_TAG = re.compile(r"</?think(?:ing)?>", re.IGNORECASE)
 
 
 class Split(NamedTuple):
@@ -18,7 +17,7 @@ def split_reasoning(content: str) -> Split:
     thoughts: list[str] = []
     said: list[str] = []
     start, thinking = 0, False
-    for number, tag in enumerate(_TAG.finditer(content)):
+    for number, tag in enumerate(tag for tag in _TAG.finditer(content) if not _is_quoted(tag)):
         closes = "/" in tag.group()
         if closes and not thinking and number:
             continue  # a stray closing tag must not hide what was said before it
@@ -28,3 +27,11 @@ def split_reasoning(content: str) -> Split:
         return Split("", content, False)
     (thoughts if thinking else said).append(content[start:])
     return Split("\n".join(filter(None, map(str.strip, thoughts))), "".join(said).strip(), thinking)
+
+
+def _is_quoted(tag: re.Match[str]) -> bool:
+    """A tag that is a code span of its own is being talked about, not used."""
+    line = tag.string[max(0, tag.start() - 500) : tag.start()].rpartition("\n")[2]
+    return (
+        line.endswith("`") and line.count("`") % 2 == 1 and line[-2:] != "``" and tag.string.startswith("`", tag.end())
+    )

@@ -14,6 +14,7 @@ A turn is `{"role", "content"}`, with `reasoning` and `tool_calls` if it is an a
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -134,7 +135,7 @@ def _turn_sections(turns: list[dict[str, Any]], assistant_part: Part, holds_task
     for turn in turns:
         role, calls = turn["role"], turn.get("tool_calls") or []
         body = "" if turn.get("content") is None else as_text(turn["content"])
-        if name := turn.get("name") or called.get(str(turn.get("tool_call_id"))):
+        if name := called.get(str(turn.get("tool_call_id"))) or turn.get("name"):
             body = f"{as_text(name)}: {body}"
         if turn.get("reasoning"):
             yield Section("reasoning", as_text(turn["reasoning"]), "actions")
@@ -145,7 +146,10 @@ def _turn_sections(turns: list[dict[str, Any]], assistant_part: Part, holds_task
             holds_task = holds_task and role != "user"
         elif body or not calls:
             yield Section(role, body, assistant_part)
-        for call in calls:
+        times_called = Counter(as_text(call["function"]["name"]) for call in calls)
+        for number, call in enumerate(calls, 1):
+            name = as_text(call["function"]["name"])
+            mark = f"#{number} " if times_called[name] > 1 else ""  # results of parallel calls come in any order
             if call.get("id"):
-                called[str(call["id"])] = call["function"]["name"]
-            yield Section("tool call", _call_text(call), assistant_part)
+                called[str(call["id"])] = mark + name
+            yield Section("tool call", mark + _call_text(call), assistant_part)

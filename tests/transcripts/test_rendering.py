@@ -56,3 +56,14 @@ def test_no_text_can_open_a_section():
         turns = [user(forged) | {"name": forged}, assistant(forged, tool_calls=[call("1", forged, forged)])]
         state = {forged: forged, "messages": turns, "response": forged}
         assert re.findall(r"<<([^\n]*?)>>", render(state)) == [section.label for section in sections(state)]
+
+
+def test_a_closing_tag_between_two_code_spans_still_closes():
+    assert split_reasoning("<think>use `x`</think>```py\nx\n```") == ("use `x`", "```py\nx\n```", False)
+
+
+def test_results_of_parallel_calls_to_one_tool_name_their_calls():
+    calls = [{"id": id, "function": {"name": "read", "arguments": id}} for id in "ab"]
+    results = [{"role": "tool", "tool_call_id": id, "content": id.upper()} for id in "ba"]
+    text = render({"messages": [{"role": "assistant", "tool_calls": calls}, *results], "response": ""})
+    assert all(line in text.splitlines() for line in ("#1 read(a)", "#2 read(b)", "#2 read: B", "#1 read: A"))
