@@ -158,13 +158,14 @@ async def overload(
     http: aiohttp.ClientSession, process: psutil.Process, rows: list[Row], rate: float
 ) -> dict[str, Any]:
     """Requests leave on a schedule, whatever became of the earlier ones."""
-    memory, tasks = [], []
+    memory, sockets, tasks = [], [], []
     answered, started = await server_count(http, "monitor_states_total"), time.perf_counter()
     for number, row in enumerate(rows):
         await asyncio.sleep(started + number / rate - time.perf_counter())
         tasks.append(asyncio.create_task(post(http, row)))
         if number % max(1, len(rows) // 10) == 0:
             memory.append(process.memory_info().rss >> 20)
+            sockets.append(process.num_fds())
     offered = len(rows) / (time.perf_counter() - started)
     outcomes = Counter(outcome for outcome, _ in await asyncio.gather(*tasks))
     return {
@@ -173,6 +174,7 @@ async def overload(
         "outcomes": outcomes,
         "answered_by_the_servers_count": await server_count(http, "monitor_states_total") - answered,
         "resident_mib_at_each_tenth": memory,
+        "open_files_at_each_tenth": sockets,  # these climb if even refusing cannot keep up
         "resident_mib_drained": process.memory_info().rss >> 20,
     }
 

@@ -1,5 +1,6 @@
 """What every request passes through: access, an id, error responses and counting."""
 
+import asyncio
 import hmac
 import logging
 import time
@@ -40,7 +41,7 @@ class Gate:
             await self.app(scope, receive, send_with_id)
         except ClientDisconnect:
             pass
-        except Exception as error:
+        except (Exception, asyncio.CancelledError) as error:
             await _as_refusal(error, request_id).response()(scope, receive, send_with_id)
         route = getattr(scope.get("route"), "path", "other")  # never the raw path, of which there is no end
         self.metrics.count(route, status, time.perf_counter() - started)
@@ -67,10 +68,12 @@ def _is_local(url: str) -> bool:
         return False
 
 
-def _as_refusal(error: Exception, request_id: str) -> Refusal:
+def _as_refusal(error: Exception | asyncio.CancelledError, request_id: str) -> Refusal:
     if isinstance(error, Refusal):
         return error
     if isinstance(error, Busy):
         return TryLater(str(error), error.retry_after)
+    if isinstance(error, asyncio.CancelledError):
+        return Refusal(503, "the server was stopped before it could answer", "overloaded_error")
     log.error("%s failed with %s", request_id, describe_failure(error))
     return Refusal(500, f"the server failed; its log has the details under {request_id}", wire.ERROR_TYPES["failed"])

@@ -12,8 +12,12 @@ from monitor.serving.systemone import MAX_QUESTIONS, MAX_STATES, listed
 from monitor.transcripts.reader import read_transcripts
 from monitor.transcripts.state import BadRow, Transcript
 
-_READING = {"format": (str, "a format's name"), "fields": (dict, "an object"), "turns": (str, "last or all")}
-_READING |= {"reasoning": (bool, "true or false")}
+_READING: dict[str, tuple[type, str]] = {
+    "format": (str, "a format's name"),
+    "fields": (dict, "an object"),
+    "turns": (str, "last or all"),
+    "reasoning": (bool, "true or false"),
+}
 
 
 def parse_scoring(payload: dict[str, Any], default: Battery) -> tuple[Battery, list[Transcript | BadRow]]:

@@ -2,6 +2,7 @@
 
 import signal
 import socket
+import sys
 from collections.abc import Callable
 
 import uvicorn
@@ -10,6 +11,7 @@ from fastapi import FastAPI
 from monitor.errors import MonitorError
 from monitor.serving import wire
 
+_MAX_CONNECTIONS = 16_384
 _KEEP_ALIVE_SECONDS = 75  # longer than clients keep idle connections, so that they never reuse one as it closes
 
 
@@ -50,6 +52,7 @@ def build_server(app: FastAPI) -> uvicorn.Server:
         log_level="warning",
         access_log=False,
         server_header=False,
+        limit_concurrency=_MAX_CONNECTIONS,
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
     )
     return uvicorn.Server(config)
@@ -57,6 +60,8 @@ def build_server(app: FastAPI) -> uvicorn.Server:
 
 def run(app: FastAPI, listener: socket.socket, on_listening: Callable[[], None]) -> None:
     """Serve until SIGTERM or Ctrl-C, then answer what has been accepted and return. A second Ctrl-C stops at once."""
+    # The event loop gives up the GIL at every socket call, and by default waits 5 ms to get it back from the model.
+    sys.setswitchinterval(0.0002)
     server = build_server(app)
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, server.handle_exit)  # uvicorn raises the signal again when it has drained
