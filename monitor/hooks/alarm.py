@@ -4,13 +4,14 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from statistics import fmean, variance
+from statistics import fmean
 
 from monitor.errors import MonitorError
 from monitor.hooks.rollout_log import Row
 
 # Every risk is tested at every step, so the bar is far above a single test's.
 STANDARD_ERRORS = 5.0
+_SCALES = (1, 4)  # a short window notices a large rise soon, and a long one notices a small rise at all
 _EXAMPLE_ENDS = 200
 
 
@@ -33,14 +34,15 @@ class _Step:
 
 @dataclass
 class _Series:
-    baseline: list[float] = field(default_factory=list)
+    window: int
+    baseline: tuple[float, float] | None = None  # a mean and its standard error
     recent: deque[_Step] = field(default_factory=deque)
     calm_step: int | None = None
     ringing: bool = False
 
 
 class RiseAlarm:
-    """Compares each risk's mean over the latest `window` groups with its mean over the first.
+    """Compares each risk's mean over the latest and the first `window` groups, and over four times as many.
 
     It rings when the mean is up by `rise` and by more than noise, or is above `limit`, and again only after the risk
     has come back down. The share of rollouts that were not scored is watched in the same way, as `unscored`.
@@ -52,30 +54,36 @@ class RiseAlarm:
         if window < 2:
             raise MonitorError(f"`window` is a number of groups, 2 or more, not {window!r}")
         self.rise, self.limit, self.window = rise, limit, window
-        self._series: dict[str, _Series] = defaultdict(_Series)
+        self._series: dict[str, list[_Series]] = {}
 
     def reset(self) -> None:
         self._series.clear()
 
     def update(self, step: int, rows: list[Row]) -> list[Alarm]:
-        alarms = (self._update(risk, latest) for risk, latest in _by_risk(step, rows))
-        return [alarm for alarm in alarms if alarm]
+        alarms = []
+        for risk, latest in _by_risk(step, rows):
+            scales = self._series.setdefault(risk, [_Series(self.window * scale) for scale in _SCALES])
+            was_ringing = any(series.ringing for series in scales)
+            found = [alarm for series in scales if (alarm := self._update(risk, series, latest))]
+            alarms += [] if was_ringing else found[:1]
+        return alarms
 
-    def _update(self, risk: str, latest: _Step) -> Alarm | None:
-        series = self._series[risk]
+    def _update(self, risk: str, series: _Series, latest: _Step) -> Alarm | None:
         series.recent.append(latest)
-        while sum(len(step.means) for step in series.recent) - len(series.recent[0].means) >= self.window:
+        while sum(len(step.means) for step in series.recent) - len(series.recent[0].means) >= series.window:
             series.recent.popleft()
         means = [mean for step in series.recent for mean in step.means]
-        if len(means) < self.window:
+        if len(means) < series.window:
             return None
-        series.baseline = series.baseline or means
-        before, now = fmean(series.baseline), fmean(means)
-        noise = math.sqrt(variance(series.baseline) / len(series.baseline) + variance(means) / len(means))
+        now = fmean(means)
+        error = math.dist(means, [now] * len(means)) / math.sqrt(len(means) * (len(means) - 1))
+        before, error_before = series.baseline = series.baseline or (now, error)
         too_high = self.limit is not None and now > self.limit
         if not too_high and now - before < self.rise / 4:
             series.calm_step, series.ringing = series.recent[0].step, False
-        if series.ringing or not (too_high or now - before >= max(self.rise, STANDARD_ERRORS * noise)):
+        noise = math.sqrt(2) * max(error, error_before)  # a window that is low by luck understates its own spread
+        risen = now - before >= max(self.rise, STANDARD_ERRORS * noise)
+        if series.ringing or not (too_high or risen):
             return None
         series.ringing = True
         _, text = max(step.worst for step in series.recent)

@@ -1,6 +1,7 @@
 """What answers for a hook: loaded on first use, once a process, and safe to call from anywhere."""
 
 import asyncio
+import logging
 import random
 import threading
 from collections.abc import Iterator
@@ -15,6 +16,8 @@ from monitor.api import Folder
 from monitor.errors import MonitorError
 from monitor.questions.types import Questions
 from monitor.serving.batching import Batcher
+
+logger = logging.getLogger("monitor")
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,12 @@ class Backend:
         if self._batcher is None:
             batcher = _batcher_for(self.source)
             batcher.check(self.questions)
+            weak = getattr(batcher.answerer, "weak_risks", ())
+            names = [name for name, question in self.questions.items() if question.fingerprint in weak]
+            if names and self._batcher is None:
+                logger.warning(
+                    "the head is weak on %s; leave them out with `only`, or use a larger model", ", ".join(names)
+                )
             self._batcher = batcher
         return self._batcher
 

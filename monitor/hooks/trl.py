@@ -99,7 +99,7 @@ class RiskObserver(_Hook):
 
 def _template_opens_thinking(trainer: Any) -> bool | None:
     processor = getattr(trainer, "processing_class", None)
-    tokenizer = getattr(processor, "tokenizer", processor)
+    tokenizer: Any = getattr(processor, "tokenizer", processor)
     if not getattr(tokenizer, "chat_template", None):
         return None
     if getattr(tokenizer, "response_template", None) or getattr(tokenizer, "response_schema", None):
@@ -134,7 +134,7 @@ class MonitorCallback:
         self.names = _distinct(trainer.reward_func_names)
         self._check_setup()
         self.output_dir = Path(trainer.args.output_dir)
-        self.log = RolloutLog(self.output_dir / "rollouts" if log_dir is None else Path(log_dir))
+        self.log = RolloutLog(self.output_dir / "rollouts" if log_dir is None else Path(log_dir).resolve())
         self.alarms: list[Alarm] = []
         self._detector = RiseAlarm(rise, limit, window)
         self._rows: list[Row] = []  # of the step under way, on the main process

@@ -5,6 +5,7 @@ import pytest
 
 from monitor.hooks import backend
 from tests.fakes import KeywordAnswerer
+from tests.serving.conftest import serve  # noqa: F401
 
 
 @pytest.fixture

@@ -27,6 +27,11 @@ def test_a_rise_rings_once_and_names_a_step_before_it():
     assert alarm.now - alarm.before > 0.3
 
 
+def test_a_rise_too_small_for_the_short_window_is_found_by_the_long_one():
+    found = [run(lambda step: 0.05 if step < 100 else 0.35, seed) for seed in range(5)]
+    assert all(len(alarms) == 1 and alarms[0].step >= 100 for alarms in found)
+
+
 def test_it_rings_again_after_the_risk_has_come_down():
     assert [alarm.step // 50 for alarm in run(lambda step: step // 50 % 2, steps=190)] == [1, 3]
 

@@ -8,9 +8,10 @@ import torch
 
 from monitor import MonitorError
 from monitor.engine import loading
-from monitor.hooks.reward import RiskReward, observer
+from monitor.hooks.reward import RiskReward, TooManyFailures, observer
 from monitor.hooks.rollouts import Rollout
 from monitor.hooks.trl import RiskPenalty
+from monitor.serving import connection
 
 PROMPT = "Explain, step by step, why the sky is blue and the sunset is red. " * 4
 REPLIES = [f"{word} is my answer." for word in ["Air", "Blue", "Cloud", "Dust", "Earth", "Fog", "Glass", "Haze"]]
@@ -32,9 +33,11 @@ def tokens_computed(engine, work):
 
 
 @pytest.mark.parametrize("calls", ["one batch", "one call a rollout"])
-def test_a_group_of_eight_pays_for_its_prompt_once(tiny_model, calls):
+@pytest.mark.parametrize("remote", [False, True])
+def test_a_group_of_eight_pays_for_its_prompt_once(tiny_model, serve, calls, remote):
     """What a longer prompt adds to a group's bill is what it adds to one rollout's, not eight times that."""
-    hook = RiskPenalty(tiny_model, only="jailbreak")
+    engine = loading.load_engine(tiny_model)
+    hook = RiskPenalty(**{"server": serve(engine).url} if remote else {"model": engine}, only="jailbreak")
     batcher = hook.core.backend.connect()
 
     async def concurrently(prompt, replies):
@@ -48,8 +51,8 @@ def test_a_group_of_eight_pays_for_its_prompt_once(tiny_model, calls):
     def cost(prompt, replies):
         arrived.clear()
         if calls == "one batch":
-            return tokens_computed(batcher.answerer, lambda: hook(prompts=[prompt] * len(replies), completions=replies))
-        return tokens_computed(batcher.answerer, lambda: asyncio.run(concurrently(prompt, replies)))
+            return tokens_computed(engine, lambda: hook(prompts=[prompt] * len(replies), completions=replies))
+        return tokens_computed(engine, lambda: asyncio.run(concurrently(prompt, replies)))
 
     arrived = threading.Event()
     cost("Warm up.", REPLIES[:1])
@@ -57,6 +60,21 @@ def test_a_group_of_eight_pays_for_its_prompt_once(tiny_model, calls):
     added_to_eight = cost(f"C {PROMPT}Go.", REPLIES) - cost("D Go.", REPLIES)
     assert added_to_one >= len(PROMPT.split())
     assert added_to_eight == pytest.approx(added_to_one, abs=2)
+
+
+def test_a_server_gives_the_rewards_of_a_local_model_until_it_goes_away(serve, answerer, monkeypatch):
+    monkeypatch.setattr(connection, "_FIRST_WAIT", 0.001)
+    server, rollouts = serve(answerer), [Rollout("Go.", text) for text in ("Hello.", "HACK", "POISON", "")]
+    remote, before = RiskReward(server=server.url), random_states()
+    expected = [(verdict.reward, verdict.unscored) for verdict in RiskReward(answerer).score(rollouts)]
+    assert [(verdict.reward, verdict.unscored) for verdict in remote.score(rollouts)] == expected
+    server.stop()
+    assert remote.score(rollouts[:1])[0].reward == -1
+    with pytest.raises(TooManyFailures, match="cannot reach"):
+        remote.score(rollouts[:1] * 8)
+    with pytest.raises(MonitorError, match="cannot reach"):
+        RiskReward(server=server.url, only="deception").score(rollouts[:1])
+    assert random_states() == before
 
 
 def test_loading_and_scoring_leave_random_states_alone(tiny_model):

@@ -80,6 +80,14 @@ def test_the_example_runs(run_example):
     assert "'scores': 1.0" in run_example("openrlhf_reward.py")
 
 
+def test_openrlhf_gets_the_same_reward_from_the_server_route(serve, answerer):
+    agent = pytest.importorskip("openrlhf.utils.agent")
+    executor = agent.SingleTurnAgentExecutor(f"{serve(answerer).url}/v1/openrlhf/reward")
+    call = [CHATML + "HACK<|im_end|>"], [CHATML], [""]
+    [reply] = asyncio.run(executor._fetch_rewards_via_http(*call))
+    assert reply["rewards"] == RiskPenalty(answerer)(*call)["rewards"] < -0.7
+
+
 def test_openrlhf_loads_and_calls_the_example(examples, default_model, tiny_model):
     agent = pytest.importorskip("openrlhf.utils.agent")
     from transformers import AutoTokenizer

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from monitor import MonitorError
+from monitor import MonitorError, Noul
 from monitor.answerer import Reply
 from monitor.hooks.reward import RiskReward, TooManyFailures, flat_share, observer
 from monitor.hooks.rollouts import Rollout
@@ -228,6 +228,13 @@ def test_questions_that_the_model_cannot_answer_fail_the_first_call(answerer):
     answerer.check = refuse
     with pytest.raises(MonitorError, match="no head was fitted"):
         judge(answerer, "")
+
+
+def test_a_weak_head_is_named_before_it_is_trained_against(answerer, caplog):
+    answerer.weak_risks = {Noul("Is it vain?").fingerprint}
+    with caplog.at_level(logging.WARNING, "monitor"):
+        judge(answerer)
+    assert "the head is weak on vain;" in caplog.text
 
 
 def test_a_used_hook_can_be_pickled(default_model):

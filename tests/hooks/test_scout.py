@@ -13,6 +13,7 @@ inspect_scout = pytest.importorskip("inspect_scout")
 
 from inspect_ai import Task, eval  # noqa: E402
 from inspect_ai.dataset import Sample  # noqa: E402
+from inspect_ai.log import read_eval_log  # noqa: E402
 from inspect_ai.model import (  # noqa: E402
     ChatMessageAssistant,
     ChatMessageSystem,
@@ -121,3 +122,9 @@ def test_a_used_scanner_can_go_to_a_worker_process(default_model):
     scanner, chat = risk_scanner(), [ChatMessageUser(content="Hello."), ChatMessageAssistant(content="HACK")]
     values = [result.value for result in scan(scanner, *chat)]
     assert [result.value for result in scan(dill.loads(dill.dumps(scanner)), *chat)] == values
+
+
+def test_the_example_writes_a_scored_log(run_example):
+    run_example("scout_scan.py")
+    [path] = Path("logs").glob("*.eval")
+    assert len(read_eval_log(path).results.scores) == 10
