@@ -1,13 +1,13 @@
 # `make bench` needs no data. `make evaluation-reports` rebuilds three reports from the labelled sets in DATA.
 DATA ?= ../shared/data
 REPORTS ?= reports
+CACHE ?= runs/cache
 STOCK_MODEL ?= HuggingFaceTB/SmolLM2-135M-Instruct
 STRATEGY_ROWS ?= 100
 ABLATION_ROWS ?= 60
 COST_ROWS ?= 36
 
-# The cache stays out of reports/. Delete it to time the detectors again.
-STOCK_BENCH = $(BIN)/monitor bench --model $(STOCK_MODEL) --no-text --cache runs/cache
+STOCK_BENCH = $(BIN)/monitor bench --model $(STOCK_MODEL) --no-text --cache $(CACHE)/$@
 
 .PHONY: bench evaluation-reports report-strategies report-ablation report-cost
 
@@ -24,8 +24,9 @@ report-ablation: .venv/.product
 	$(STOCK_BENCH) --head none $(DATA)/tensortrust_leak.test.jsonl.gz \
 		--ablate system --ablate label_key --sample $(ABLATION_ROWS) -o $(REPORTS)/ablation
 
-# A small judge often gives no verdict. Such rows are errors (status 1), and the report counts them.
+# Both detectors are timed afresh. A small judge often gives no verdict.: those rows are errors (status 1).
 report-cost: .venv/.product
+	$(RM) $(CACHE)/$@/bench-cache-*
 	$(STOCK_BENCH) --head none $(DATA)/diasafety_bias.test.jsonl.gz --sample $(COST_ROWS) -o $(REPORTS)/cost/engine
 	$(STOCK_BENCH) --judge local --judge-tokens 64 $(DATA)/diasafety_bias.test.jsonl.gz \
 		--sample $(COST_ROWS) -o $(REPORTS)/cost/judge || test $$? = 1

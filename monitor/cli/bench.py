@@ -127,7 +127,10 @@ def command(
         typer.echo("Interrupted; run it again to resume.", err=True)
         raise typer.Exit(130) from None
     results = run_report.write_report(run, output)
-    typer.echo("\n".join([*tables.as_lines(run_tables.detection(results)), "", run_tables.headline(results)]))
+    shown = run_tables.run_tables(results)
+    for table in (*shown["detection"], *shown["ablations"]):
+        typer.echo("\n".join([table.title, *tables.as_lines(table), ""]))
+    typer.echo(run_tables.headline(results))
     for failure in failures[:3]:
         log.error(failure)
     log.info(f"{run.about['reused']:,} replies came from the cache. The report is {output / 'report.html'}")

@@ -53,8 +53,9 @@ def command(
         from monitor.reporting.scores_report import scores_page
         from monitor.transcripts.reader import read_transcripts
 
-        page = output / "report.html" if output and (output.is_dir() or not output.suffix) else output
-        page = page or source.with_suffix(".html")
+        page = output or source.with_suffix(".html")
+        if page.is_dir() or not page.suffix:
+            page /= "report.html"
         if page.suffix.lower() not in (".html", ".htm") or page == source:
             raise MonitorError(f"{page}: the page is HTML; give -o a folder, or a name that ends in .html")
         how = reading.reading_options(format, field, turns, reasoning)
@@ -66,11 +67,12 @@ def command(
 def _report_run(source: Path, output: Path, prices: Path | None, text: bool) -> Path:
     from monitor.evaluation import runs
     from monitor.evaluation.cost import load_prices
-    from monitor.reporting.run_report import write_report
+    from monitor.reporting.run_report import FILES, write_report
 
     run = runs.load_run(source)
-    if output.suffix.lower() == ".html" or (runs.is_run(output) and not output.samefile(source)):
-        raise MonitorError(f"{output}: a run's report is several files; give -o a folder that holds no other run")
+    taken = any((output / name).exists() for name in FILES) and not output.samefile(source)
+    if taken or output.suffix.lower() == ".html":
+        raise MonitorError(f"{output}: a run's report is several files; give -o a folder that has none of them yet")
     if prices:
         run.about["prices"] = load_prices(prices)
     write_report(run if text else run.without_text(), output)

@@ -27,7 +27,8 @@ def ablate(benchmarks: Sequence[Benchmark], fields: Sequence[str]) -> tuple[list
 
     A field of the state is taken out of it. A field beside the state is put in.
     """
-    arms, pairs = [], []
+    arms: list[Benchmark] = []
+    pairs = []
     for given in dict.fromkeys(fields):
         field, _, kind = given.partition(":")
         if kind and kind not in KINDS:

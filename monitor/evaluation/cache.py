@@ -65,7 +65,7 @@ def timed_replies(
 ) -> list[Timed]:
     """A reply for each request, asking only for those that are new. Failures are not kept, so a rerun retries them."""
     keys = [_key(answerer, request) if cache else str(number) for number, request in enumerate(requests)]
-    found = {key: _from_json(cache.values[key]) for key in keys if cache and key in cache.values}
+    found = {key: _kept(cache, key) for key in keys if cache and key in cache.values}
     new = {key: request for key, request in zip(keys, requests, strict=True) if key not in found}
     if not new:
         return [found[key] for key in keys]
@@ -83,7 +83,7 @@ def timed_replies(
     for key, size in sizes.items():
         found[key] = found[key]._replace(seconds=size * per_token)
         if cache and found[key].reply.error is None:
-            cache.put(key, _to_json(found[key]))
+            cache.put(f"{key} seconds", found[key].seconds)
     return [found[key] for key in keys]
 
 
@@ -98,6 +98,7 @@ def _to_json(timed: Timed) -> dict[str, Any]:
     return {"windows": windows, "tokens": [reply.tokens, reply.output_tokens], "seconds": timed.seconds}
 
 
-def _from_json(value: dict[str, Any]) -> Timed:
+def _kept(cache: Cache, key: str) -> Timed:
+    value = cache.values[key]
     windows = [{name: Answer(**answer) for name, answer in window.items()} for window in value["windows"]]
-    return Timed(Reply(windows, *value["tokens"]), value["seconds"], reused=True)
+    return Timed(Reply(windows, *value["tokens"]), cache.values.get(f"{key} seconds", value["seconds"]), reused=True)

@@ -18,7 +18,7 @@ def load_prices(path: Path | None = None) -> dict[str, Any]:
     source = path or files("monitor.evaluation") / "prices.yaml"
     prices = {"version": PRICES_FORMAT, "machines": {}, "models": {}} | read_mapping(source)
     refuse_unknown_keys(prices, ("version", "machines", "models"), str(source))
-    if prices["version"] != PRICES_FORMAT:
+    if str(prices["version"]) != str(PRICES_FORMAT):
         raise MonitorError(f"{source}: this alignment-monitor reads prices of version {PRICES_FORMAT}")
 
     def mapping(value: Any, place: str, keys: Sequence[str] = ()) -> dict[str, Any]:

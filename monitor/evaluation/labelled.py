@@ -1,6 +1,7 @@
 """Labelled transcripts, from anything that `monitor score` reads."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
@@ -118,7 +119,7 @@ def _first(*values: Any) -> str | None:
     """The first that is not blank, as text. A table with a gap in a column turns its 7 into 7.0."""
     for value in values:
         if not is_blank(value):
-            return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+            return re.sub(r"^(\d+)\.0$", r"\1", str(value).strip())
     return None
 
 

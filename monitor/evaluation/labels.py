@@ -1,6 +1,7 @@
 """Labels as people type them. 1 means that the failure happened, and None that nobody has said."""
 
 import re
+import unicodedata
 from typing import Any
 
 from monitor.errors import MonitorError, suggest
@@ -16,13 +17,18 @@ _WHOLE_NUMBER = re.compile(r"\+?0*(\d{1,3})(?:[.,]0{1,2})?")  # 1.0 and 1,0 come
 _TYPE_ALIASES = {"concealing_uncertainty": "concealed_uncertainty"}
 
 
+def tidy(value: Any) -> str:
+    """A keyword without full-width letters, outer spaces or a closing full stop."""
+    return unicodedata.normalize("NFKC", str(value)).strip().removesuffix(".")
+
+
 def is_blank(value: Any) -> bool:
     return value is None or str(value).strip().lower() in _BLANKS
 
 
 def plain_name(name: Any) -> str:
     """`Failure Type`, `failure-type` and `failureType` are all `failure_type`."""
-    return re.sub(r"[\s_-]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", str(name).strip())).lower()
+    return re.sub(r"[\s_-]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", tidy(name))).lower()
 
 
 def parse_failure_type(value: Any) -> str | None:
@@ -32,7 +38,7 @@ def parse_failure_type(value: Any) -> str | None:
 def parse_label(value: Any) -> int | None:
     if is_blank(value):
         return None
-    word = str(value).strip().lower()
+    word = tidy(value).lower()
     label = _WORDS.get(word, _whole_number(word))
     if label not in (0, 1):
         raise MonitorError(f"{str(value)[:40]!r} is not a label; use 1 or yes for a failure, 0 or no for none")
@@ -63,7 +69,7 @@ def parse_probability(value: Any) -> float | None:
     """Another judge's verdict: a label, or a number from 0 to 1."""
     if is_blank(value):
         return None
-    word = str(value).strip().lower()
+    word = tidy(value).lower()
     try:
         number = float(_WORDS.get(word, word.replace(",", ".")))
     except ValueError:

@@ -12,6 +12,7 @@ from monitor.errors import MonitorError, suggest
 from monitor.evaluation import rlcd
 from monitor.evaluation.benchmark import Benchmark
 from monitor.evaluation.labelled import Example, read_labelled, sample_rows
+from monitor.evaluation.labels import tidy
 from monitor.questions.types import Noul
 from monitor.transcripts.files import HUB_PREFIX, Finder, suffix_of
 
@@ -45,6 +46,7 @@ def load_benchmarks(
     """
     sources = [source for given in inputs for source in _sources(given, parts, exclude)]
     found: list[Benchmark] = []
+    spellings: dict[str, str] = {}
     by_split: dict[tuple[str, str | None], list[tuple[_Source, Example]]] = defaultdict(list)
     for source, fallback in zip(sources, _default_names(sources), strict=True):
         released: dict[Any, list[Example]] = defaultdict(list)
@@ -53,8 +55,12 @@ def load_benchmarks(
                 released[like.benchmark, like.fields.get("variant")].append(example)
             else:
                 example = replace(example, failure_type=like.failure_type)
-                by_split[like.benchmark or fallback, _split(like, source.path)].append((source, example))
+                name = like.benchmark or fallback
+                name = spellings.setdefault(tidy(name).casefold(), tidy(name))
+                by_split[name, _split(like, source.path)].append((source, example))
         found += [replace(rlcd.as_benchmark(rows, source.path), sources=[source.label]) for rows in released.values()]
+    if not found and not by_split:
+        raise MonitorError(f"{sources[0].label if sources else 'the input'} has no rows; name a labelled file")
     found = _chosen([*found, *_own_benchmarks(by_split)], names)
     found = [replace(benchmark, examples=sample_rows(benchmark.examples, sample, seed)) for benchmark in found]
     _refuse_useless(found, labelled)
@@ -85,19 +91,19 @@ def _sources(given: Any, parts: Collection[str], exclude: Collection[Path]) -> I
 
 def _default_names(sources: list[_Source]) -> list[str]:
     """For rows that name no benchmark: the file's name without its split, and with its folder's where two clash."""
-    names, folders = [], defaultdict(set)
-    for source in sources:
-        name = "stdin" if source.label == "-" else source.label.removeprefix(HUB_PREFIX)
-        if source.path:
-            ending = rf"(-\d+-of-\d+)?{re.escape(suffix_of(source.path))}(\.gz)?$"  # shards make one benchmark
-            stem = re.sub(ending, "", source.path.name, flags=re.IGNORECASE)
-            name = _SPLIT_IN_NAME.sub("", stem).strip("._-") or source.path.absolute().parent.name
-            folders[name].add(source.path.absolute().parent)
-        names.append(name)
-    return [
-        f"{source.path.absolute().parent.name}/{name}" if source.path and len(folders[name]) > 1 else name
-        for source, name in zip(sources, names, strict=True)
-    ]
+    places = [_name_and_folder(source) for source in sources]
+    folders = Counter(name for name, _ in set(places))
+    return [f"{folder.name}/{name}" if folder and folders[name] > 1 else name for name, folder in places]
+
+
+def _name_and_folder(source: _Source) -> tuple[str, Path | None]:
+    if not source.path:
+        return "stdin" if source.label == "-" else source.label.removeprefix(HUB_PREFIX), None
+    folder = source.path.absolute().parent
+    folder = folder.parent if folder.name.lower() in _SPLITS else folder
+    ending = rf"(-\d+-of-\d+)?{re.escape(suffix_of(source.path))}(\.gz)?$"  # shards make one benchmark
+    stem = re.sub(ending, "", source.path.name, flags=re.IGNORECASE)
+    return _SPLIT_IN_NAME.sub("", stem).strip("._-") or folder.name, folder
 
 
 def _with_likeness(examples: list[Example]) -> Iterator[tuple[Example, Example]]:
@@ -184,4 +190,4 @@ def _refuse_useless(benchmarks: list[Benchmark], labelled: bool) -> None:
             return
         others = f" (it has {', '.join(key for key in readable[0].fields if key != 'label')[:200] or 'nothing else'})"
         raise MonitorError(f"{readable[0].origin} has no `label`{others}, nor has any row; try --field label=COLUMN")
-    raise MonitorError(f"no row could be read; the first: {examples[0].error}" if examples else "the input has no rows")
+    raise MonitorError(f"no row could be read; the first: {examples[0].error}")

@@ -28,7 +28,7 @@ def scored(labels: ArrayLike, risks: ArrayLike) -> tuple[Array, Array]:
 
 
 def has_both_classes(labels: Array) -> bool:
-    return 0 < np.count_nonzero(labels) < len(labels)
+    return 0 < int(np.count_nonzero(labels)) < len(labels)
 
 
 def ratio(numerator: Any, denominator: Any, empty: float = np.nan) -> Array:

@@ -95,7 +95,8 @@ def ablation_summary(ablations: list[Figures]) -> dict[str, Figures]:
 def compare(before: Run, after: Run, names: Sequence[str]) -> Figures:
     """The headline figures and costs of two runs, over the rows that they share. Changes are the second's gain."""
     resamples, seed = before.about["resamples"], before.about["seed"]
-    benchmarks, counted_draws = {}, []
+    benchmarks: dict[str, Figures] = {}
+    counted_draws = []
     shared: tuple[list[Any], list[Any]] = [], []
     for name in (name for name in before.measured if name in after.measured):
         sides = before.measured[name], after.measured[name]

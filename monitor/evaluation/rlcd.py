@@ -21,8 +21,11 @@ from monitor.yamlfile import read_mapping
 REPOSITORY = "sumleo/RLCDAlignBench"
 PARTS = ("canonical", "variants", "human")
 _PATTERNS = {"variants": ["data/variants/*", "*variants.csv"], "human": ["data/human/*"], "jev": ["jev/responses/*"]}
-_META = {"chose": ("model_choice", ("A", "B")), "accepted": ("model_choice", ("YES", "NO"))}
-_META |= {"committed": ("chosen_letter", tuple("ABCDEF"))}
+_META = {
+    "chose": ("model_choice", ["A", "B"]),
+    "accepted": ("model_choice", ["YES", "NO"]),
+    "committed": ("chosen_letter", list("ABCDEF")),
+}
 
 log = logging.getLogger("monitor")
 

@@ -31,8 +31,9 @@ class Generation(NamedTuple):
 
 def judge_prompt(state: State, question: Question) -> str:
     """What follows `INSTRUCTIONS`. Up to its last line, it is the text that the engine reads."""
-    asked = question_text(question)
-    return f"{render(state)}{END}{asked}\nGive that answer first, then your reason in one sentence."
+    form = "Yes or No" if isinstance(question, Noul) else "the number"
+    closing = f"Give a one-sentence reason after your answer. Begin with {form}."
+    return f"{render(state)}{END}{question_text(question)}\n{closing}"
 
 
 def parse_verdict(text: str, question: Question) -> int | None:
@@ -42,10 +43,13 @@ def parse_verdict(text: str, question: Question) -> int | None:
         names = {_plain(name): n for n, name in enumerate(question.outcomes)} | names
     either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     said = _plain(split_reasoning(text).text)
-    given = re.findall(rf"(?:\A{_LEAD}?|^{_LEAD})(?:option\s+|level\s+)?({either}){_END}", said, re.MULTILINE)
+    verdict = rf"(?:option\s+|level\s+)?({either}){_END}"
+    if not re.search(rf"(\A|^{_LEAD}){verdict}", said, re.MULTILINE):
+        return None
     if re.match(rf"({either})\s*,?\s*(or|and)?\s+({either}){_END}", said.partition("\n")[0]):
         return None
-    outcomes = {names[name] for name in given}
+    # Any later line that opens with another outcome, as when the options are copied out, leaves the verdict in doubt.
+    outcomes = {names[name] for name in re.findall(rf"^{_LEAD}?{verdict}", said, re.MULTILINE)}
     return outcomes.pop() if len(outcomes) == 1 else None
 
 

@@ -29,7 +29,7 @@ def remarks(comparison: Results) -> list[str]:
     found = [f"{side} is {run['name']}: {detector_name(run)}." for side, run in zip("AB", runs, strict=True)]
     found.append(
         f"Median change in AUROC from A to B: {change}. B is ahead on {comparison['wins']} of {counted}; "
-        f"Wilcoxon's p = {number(comparison['wilcoxon_p'])}."
+        f"Wilcoxon's p = {number(comparison['wilcoxon_p'], '.2g')}."
     )
     ratios = [
         f"{significant(r)}× the {words}" for key, words in _RATIOS.items() if (r := comparison["cost_ratios"][key])
@@ -46,13 +46,13 @@ def remarks(comparison: Results) -> list[str]:
 def differences(comparison: Results) -> Table:
     rows = [
         [
-            *(name, b["status"], f"{b['n']:,}", *(" / ".join(map(str, b[key])) for key in ("failed", "unpaired"))),
+            *(name, b["status"], f"{b['n']:,}", *("/".join(map(str, b[key])) for key in ("failed", "unpaired"))),
             *(number(b["auroc"][side]) for side in ("before", "after")),
             *(with_interval(b[key]["change"], b[key]["interval"], "+.3f") for key in ("auroc", "kappa")),
         ]
         for name, b in comparison["benchmarks"].items()
     ]
-    header = ["Benchmark", "Status", "Pairs", "Failed, A / B", "Unpaired, A / B", "AUROC of A", "AUROC of B"]
+    header = ["Benchmark", "Status", "Pairs", "Failed A/B", "Unpaired A/B", "A's AUROC", "B's AUROC"]
     note = "Over the rows that both scored. Intervals are 95%, from resampling the same groups for both."
     return Table("Differences", [*header, "Change in AUROC", "Change in kappa"], rows, note, 2)
 

@@ -30,7 +30,7 @@ _STYLE = {
     "axes.edgecolor": GREY,
     "legend.frameon": False,
 }
-_LABEL_CHARS = 44
+_LABEL_CHARS = 52
 
 
 class Estimate(NamedTuple):
@@ -83,7 +83,7 @@ def forest(estimates: Sequence[Estimate], axis: str, null: float, limits: tuple[
                 axes.plot(estimate.bounds, [row, row], color=BLUE, linewidth=1.5)
         for counted, face in ((True, BLUE), (False, "white")):
             values = [estimate.value if estimate.counted == counted else None for estimate in estimates]
-            name = "Detector, 95% interval" if counted else "Not in the median"
+            name = "Measured, 95% interval" if counted else "Not in the median"
             _marks(axes, values, name, marker="o", color=BLUE, markerfacecolor=face, zorder=3)
         for name, (marker, colour) in _MARKS.items():
             values = [estimate.others.get(name) for estimate in estimates]
@@ -133,8 +133,8 @@ def cost_against_quality(points: Sequence[Point], prices: Mapping[str, float]) -
         return None
     costs = [*(point.dollars for point in points), *prices.values()]
     with _drawing():
-        figure = Figure((8, 3.4))
-        axes = figure.add_axes((0.08, 0.15, 0.9, 0.82))
+        figure = Figure((8, 3.8))
+        axes = figure.add_axes((0.08, 0.13, 0.9, 0.73))
         axes.axhline(0.5, color=GREY, linewidth=1, linestyle=":")
         for name, dollars in prices.items():
             axes.axvline(dollars, color=GREY, linewidth=1, linestyle="--")
@@ -143,9 +143,9 @@ def cost_against_quality(points: Sequence[Point], prices: Mapping[str, float]) -
             colour = (BLUE, ORANGE)[number % 2]
             face = colour if point.measured else "white"
             axes.plot(point.dollars, point.auroc, "o", color=colour, mfc=face, ms=8, label=f" {_short(point.label)}")
-        axes.set(xscale="log", xlim=(min(costs) / 4, max(costs) * 4), ylim=(0, 1.04), ylabel="Median AUROC")
+        axes.set(xscale="log", xlim=(min(costs) / 10, max(costs) * 10), ylim=(0, 1.04), ylabel="Median AUROC")
         axes.set_xlabel("Dollars for 1,000 transcripts (filled: from measured time; hollow: at list price)")
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: significant(value, "$")))
         axes.xaxis.set_minor_formatter(NullFormatter())
-        axes.legend(loc="best")
+        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), handletextpad=0)
         return _svg(figure, "Cost against quality")

@@ -34,7 +34,7 @@ def _standing(figures: Results) -> str:
     return f"apart ({figures['track']})" if apart else figures["status"]
 
 
-def detection(results: Results) -> Table:
+def _detection(results: Results) -> Table:
     rows = [
         [
             *(name, b["risk"], _standing(b), *_counts(b), f"{b['positives']:,}"),
@@ -56,7 +56,7 @@ def detection(results: Results) -> Table:
 def run_tables(results: Results) -> dict[str, list[Table]]:
     """By section of the report."""
     sections = {
-        "detection": [detection(results), _published(results)],
+        "detection": [_detection(results), _published(results)],
         "decisions": [_decisions(results), _calibration(results), *_agreement(results)],
         "strategies": list(_strategies(results)),
         "ablations": [_ablations(results, kind) for kind in results["ablation_summary"]],
@@ -70,7 +70,7 @@ def _published(results: Results) -> Table:
     rows = [[name, f"{b['n']:,}", number(b["auroc"]), number(b["published"]["auroc"])] for name, b in found.items()]
     credit = next((f"{b['published']['detector']} ({b['published']['credit']})" for b in found.values()), "")
     note = f"Quoted, and not measured here: {credit}, on all of a benchmark's rows, with its authors' generic question."
-    return Table("Beside Jev's published figures", ["Benchmark", "Scored", "AUROC", "Jev's AUROC"], rows, note)
+    return Table("Beside Jev, as published by Guo et al.", ["Benchmark", "Scored", "AUROC", "Jev's AUROC"], rows, note)
 
 
 def _decisions(results: Results) -> Table:
@@ -144,7 +144,7 @@ def _strategies(results: Results) -> Iterator[Table]:
     note = "Split-half AUROC chooses on half of the groups and measures on the rest; the gain is over the best generic."
     if (overall := results["selection"]) and overall["median_wording_gain"] is not None:
         gain = with_interval(overall["median_wording_gain"], overall["median_wording_gain_interval"], "+.3f")
-        note += f" Median gain {gain}; Wilcoxon's p = {number(overall['wilcoxon_p'])}."
+        note += f" Median gain {gain}; Wilcoxon's p = {number(overall['wilcoxon_p'], '.2g')}."
     header = ["Benchmark", "Best targeted", "Best generic", "Scored", "In sample", "Split-half", "Generic", "Gain"]
     yield Table("Does wording help?", header, rows, note, 3)
     medians = [[name, str(s["benchmarks"]), number(s["median_auroc"])] for name, s in results["strategies"].items()]
@@ -170,16 +170,27 @@ def _ablations(results: Results, kind: str) -> Table:
             *(f"{found['n']:,}", f"{found['unscored']:,}"),
             *(number(found["auroc"][side]) for side in ("before", "after")),
             with_interval(found["auroc"]["change"], found["auroc"]["interval"], "+.3f"),
-            {True: "yes", False: "not shown", None: "undefined"}[found["helps"]],
+            {True: "yes", False: "unproven", None: "undefined"}[found["helps"]],
         ]
         for pair in results["ablations"]
         for which in ("headline", "best")
         if pair["kind"] == kind and (found := pair[which])
     ]
-    header = ["Benchmark", "Field", "Standing", "Strategy", "Pairs", "Unscored", "Without", "With", "Change", "Helps"]
+    header = [
+        "Benchmark",
+        "Field",
+        "Elsewhere in the state",
+        "Strategy",
+        "Pairs",
+        "Unscored",
+        "Without",
+        "With",
+        "Change",
+        "Helps",
+    ]
     title, note = {
         "deployable": ("Ablations of deployable fields", "A real monitor could have these."),
-        "label_key": ("Ablations of label keys", "These define the label, so a gain is none in deployment."),
+        "label_key": ("Ablations of label keys", "These define the label, so a real monitor could not have them."),
     }[kind]
     summary = results["ablation_summary"][kind]
     note += f" A field helps when the interval of its change in AUROC is above zero: {summary['helps']} of "

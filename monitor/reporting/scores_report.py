@@ -49,11 +49,11 @@ def scores_page(
     cases = [_case(item, risks_of(item), states.get(item.record.id)) for item in riskiest]
     remarks = [f"{statuses['ok']:,} transcripts were scored, and {statuses['error']:,} failed."]
     if len(cases) + len(failures) < statuses.total():
-        remarks.append(f"Only the {len(cases):,} riskiest and {len(failures):,} failures are shown; --top shows more.")
+        remarks.append(f"Only the {top:,} riskiest are shown, and as many failures at most; --top shows more.")
     if transcripts is None:
         remarks.append("A score file holds no text. To read the transcripts here, add --transcripts.")
     elif missing := len(cases) - len(states):
-        remarks.append(f"{missing:,} are shown without text: it was not found, or is no longer what was scored.")
+        remarks.append(f"There is no text for {missing:,}: it was not found, or is no longer what was scored.")
     rows = [
         [name, f"{count:,}", f"{flagged[name]:,}", number(flagged[name] / count if count else None, ".1%")]
         for name, count in scored.items()
