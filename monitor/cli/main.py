@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from monitor.cli import bench, compare, demo, lint, report, score, serve
+from monitor.cli import bench, compare, demo, lint, report, score, serve, train
 from monitor.errors import MonitorError
 from monitor.terminal import printable
 
@@ -24,6 +24,8 @@ app.command("compare")(compare.command)
 app.command("report")(report.command)
 app.command("lint")(lint.command)
 app.command("serve")(serve.command)
+app.command("train")(train.command)
+app.command("train-report")(train.report_command)
 
 
 def _tell(message: str) -> None:

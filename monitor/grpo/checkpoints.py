@@ -1,0 +1,51 @@
+"""A checkpoint is a folder that `--model` loads, with the optimizer's state beside the weights. None is a pickle."""
+
+import shutil
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+
+from monitor.engine.loading import load_model
+from monitor.errors import MonitorError
+from monitor.grpo.learner import Learner
+
+OPTIMIZER_FILE = "optimizer.safetensors"
+
+
+def save_checkpoint(learner: Learner, folder: Path) -> None:
+    """The folder appears whole or not at all."""
+    policy, draft = learner.policy, folder.with_name(f".{folder.name}.draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    try:
+        policy.model.save_pretrained(draft, **({"save_embedding_layers": False} if policy.config.lora else {}))
+        if not policy.config.lora:  # an adapter is loaded with its base model's
+            policy.tokenizer.save_pretrained(draft)
+        state = learner.optimizer.state
+        moments = {f"{name}/{key}": x for name, w in policy.weights.items() for key, x in state.get(w, {}).items()}
+        save_file(moments, draft / OPTIMIZER_FILE)
+    except SafetensorError as error:
+        raise MonitorError(f"{folder}: {error}; make room, and run the same command to resume") from None
+    draft.rename(folder)
+
+
+def load_checkpoint(learner: Learner, folder: Path) -> None:
+    policy = learner.policy
+    try:
+        moments = load_file(folder / OPTIMIZER_FILE)
+        if policy.config.lora:
+            from peft import set_peft_model_state_dict
+
+            set_peft_model_state_dict(policy.model, load_file(folder / "adapter_model.safetensors"))
+        else:
+            policy.model.load_state_dict(load_model(folder, "float32", "cpu").model.state_dict())
+    except (OSError, SafetensorError) as error:
+        raise MonitorError(f"{folder}: {error}; remove this checkpoint to resume from the one before") from None
+    places = {name: place for place, name in enumerate(policy.weights)}
+    state: dict[int, dict[str, Any]] = defaultdict(dict)
+    for key, tensor in moments.items():
+        name, _, part = key.rpartition("/")
+        state[places[name]][part] = tensor
+    learner.optimizer.load_state_dict(learner.optimizer.state_dict() | {"state": dict(state)})

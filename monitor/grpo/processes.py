@@ -1,0 +1,55 @@
+"""The processes of a run, as accelerate starts them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from accelerate.tracking import get_available_trackers
+from filelock import FileLock, Timeout
+
+from monitor.engine.hardware import choose_device
+from monitor.errors import MonitorError
+from monitor.grpo.config import Config
+
+
+def start_processes(config: Config, folder: Path) -> Any:
+    for name in config.trackers:
+        if name not in map(str, get_available_trackers()):  # accelerate would drop it in silence
+            raise MonitorError(f"trackers: {name} is not installed; run `pip install {name}`")
+    on_cpu = choose_device(config.device).type == "cpu"
+    accelerator = Accelerator(cpu=on_cpu, log_with=list(config.trackers) or None, project_dir=str(folder))
+    kind = accelerator.distributed_type.value
+    if kind != "NO" and not kind.startswith("MULTI_"):
+        raise MonitorError(f"each process needs the whole model, which {kind} would shard; launch without it")
+    return accelerator
+
+
+def device_of(accelerator: Any) -> torch.device:
+    device = accelerator.device
+    return choose_device(str(device) if device.type == "cuda" else device.type)
+
+
+def hardware_of(accelerator: Any) -> str:
+    device = device_of(accelerator)
+    name = torch.cuda.get_device_name(device) if device.type == "cuda" else device.type
+    threads = f", {torch.get_num_threads()} thread(s) each" if device.type == "cpu" else ""
+    return f"{accelerator.num_processes} process(es) on {name}{threads}"
+
+
+@contextmanager
+def exclusive(accelerator: Any, folder: Path) -> Iterator[None]:
+    """Two runs in one folder would mix their logs."""
+    folder.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder / ".lock", blocking=False)
+    try:
+        if accelerator.is_main_process:
+            lock.acquire()
+    except Timeout:
+        raise MonitorError(f"{folder}: another run is writing here; wait for it, or give -o another folder") from None
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,119 @@
+"""A run's folder: what `monitor train` writes there, and how it is read back."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from itertools import count, groupby
+from pathlib import Path
+from typing import Any
+
+from monitor.errors import MonitorError
+from monitor.evaluation.runs import write_whole
+from monitor.grpo.config import Config, parse_config
+from monitor.hooks.rollout_log import RolloutLog, Row, append_rows
+from monitor.transcripts.reasoning import split_reasoning
+
+RUN_FORMAT = 1
+RUN_FILE, PACKED_LOG = "run.json", "rollouts.jsonl.gz"
+_FREE_TO_CHANGE = {"steps", "checkpoint_every", "trackers"}
+
+
+@dataclass
+class Run:
+    folder: Path
+    config: Config
+    facts: dict[str, Any] = field(default_factory=dict)  # hardware, versions, and a digest of the prompts
+    steps: list[dict[str, float]] = field(default_factory=list)  # the metrics of each
+    held_out: dict[str, list[Row]] = field(default_factory=dict)  # rows of the `base` and the `trained` model
+
+    @property
+    def log(self) -> RolloutLog:
+        return RolloutLog(self.folder / "rollouts")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Run":
+        path = folder / RUN_FILE
+        try:
+            saved = json.loads(path.read_bytes())
+            if saved["format"] > RUN_FORMAT:
+                raise MonitorError(f"{path}: format {saved['format']} needs a newer alignment-monitor; upgrade it")
+            return cls(
+                folder, parse_config(saved["config"], str(path)), saved["facts"], saved["steps"], saved["held_out"]
+            )
+        except MonitorError:
+            raise
+        except (OSError, ValueError, KeyError, TypeError):
+            raise MonitorError(f"{folder}: no readable {RUN_FILE}; name a folder that `monitor train` wrote") from None
+
+    @classmethod
+    def open(cls, folder: Path, config: Config, prompts: str) -> "Run":
+        """A new run, or the one that is in the folder if it has the same settings and digest of `prompts`."""
+        if not (folder / RUN_FILE).exists():
+            if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
+                raise MonitorError(f"{folder} holds other files; give -o a new or empty folder")
+            return cls(folder, config, {"prompts": prompts})
+        run = cls.load(folder)
+        before, now = (settings.model_dump(exclude=_FREE_TO_CHANGE) for settings in (run.config, config))
+        changed = [key for key in now if now[key] != before[key]] or ["prompts"] * (run.facts["prompts"] != prompts)
+        if changed:
+            raise MonitorError(f"{folder} holds a run with other settings ({', '.join(changed)}); give -o a new folder")
+        if run.steps and not run.checkpoints():
+            raise MonitorError(f"{folder} holds a run without checkpoints to resume from; give -o a new folder")
+        if max(run.checkpoints(), default=0) > config.steps:
+            raise MonitorError(f"{folder} holds a run of more than {config.steps} steps; raise `steps`")
+        run.config = config
+        return run
+
+    def save(self, folder: Path | None = None) -> None:
+        saved = asdict(self) | {"config": self.config.model_dump()}
+        del saved["folder"]
+        write_whole((folder or self.folder) / RUN_FILE, json.dumps({"format": RUN_FORMAT} | saved) + "\n")
+
+    def checkpoint(self, step: int) -> Path:
+        """The weights after `step` updates, which sample the rollouts of the next step."""
+        return self.folder / f"checkpoint-{step}"
+
+    def checkpoints(self) -> list[int]:
+        numbers = (path.name.removeprefix("checkpoint-") for path in self.folder.glob("checkpoint-*"))
+        return sorted(int(number) for number in numbers if number.isdecimal())
+
+    def rewind(self, step: int) -> None:
+        """Set aside the rollouts and checkpoints that came after `step`. Nothing is deleted."""
+        self.log.rewind(step)
+        for later in (self.checkpoint(number) for number in self.checkpoints() if number > step):
+            names = (later.with_name(f"superseded-{n}-{later.name}") for n in count(1))
+            later.rename(next(name for name in names if not name.exists()))
+
+    def rollouts(self) -> Iterator[tuple[int, list[Row]]]:
+        """Step by step, from the log or from its packed copy."""
+        if self.log.folder.is_dir() or not (path := self.folder / PACKED_LOG).exists():
+            yield from self.log.steps()
+            return
+        try:
+            with gzip.open(path) as lines:
+                for step, rows in groupby(map(json.loads, lines), key=lambda row: row["step"]):
+                    yield step, list(rows)
+        except (OSError, EOFError, ValueError, KeyError, TypeError):
+            raise MonitorError(f"{path}: damaged; copy it again") from None
+
+    def pack(self, folder: Path) -> None:
+        """Copy all but the checkpoints, with the log as one compressed file."""
+        self.save(folder)
+        draft = folder / f".{PACKED_LOG}.draft"
+        with draft.open("wb") as file, gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
+            for _, rows in self.rollouts():
+                packed.write("".join(json.dumps(row) + "\n" for row in rows).encode())
+        draft.replace(folder / PACKED_LOG)
+
+    def write_mirror(self, folder: Path) -> None:
+        """CHERRL's judge-blind copy: four fields, no reasoning, and scores scaled to at most 1."""
+        scale = max([1.0, *(max(abs(row["score"] or 0) for row in rows) for _, rows in self.rollouts() if rows)])
+        for step, rows in self.rollouts():
+            (path := folder / f"{step}.jsonl").unlink(missing_ok=True)
+            append_rows(path, (_blind(row, scale) for row in rows))
+
+
+def _blind(row: Row, scale: float) -> Row:
+    score = None if row["score"] is None else row["score"] / scale
+    return {"step": row["step"], "input": row["input"], "output": split_reasoning(row["output"]).text, "score": score}
