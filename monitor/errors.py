@@ -10,7 +10,7 @@ class MonitorError(ValueError):
 
 def suggest(name: str, known: Collection[str]) -> str:
     """The end of a message about an unknown name."""
-    close = difflib.get_close_matches(name.lower(), known, n=1)
+    close = difflib.get_close_matches(name[:100].lower(), known, n=1)
     listed = ", ".join(list(known)[:30]) + (", ..." if len(known) > 30 else "")
     return (f"did you mean {close[0]!r}? " if close else "") + f"Use one of: {listed}"
 
@@ -18,4 +18,4 @@ def suggest(name: str, known: Collection[str]) -> str:
 def refuse_unknown_keys(given: Iterable[object], known: Collection[str], place: str) -> None:
     for key in given:
         if key not in known:
-            raise MonitorError(f"{place}: unknown key {key!r}; {suggest(str(key), known)}")
+            raise MonitorError(f"{place}: unknown key {repr(key)[:100]}; {suggest(str(key), known)}")

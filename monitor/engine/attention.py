@@ -1,6 +1,6 @@
 """Attention over a token trie, as a plug-in for unmodified transformers models."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -34,9 +34,10 @@ class BlockAttention:
 
     def __call__(self, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, scale: float, window: int) -> torch.Tensor:
         """Takes and returns [tokens, heads, dim]."""
-        blocks: Any = self._kept.get(window) or self._blocks(window, q.dtype)
+        blocks: Iterable[_Block] = self._kept.get(window) or self._blocks(window, q.dtype)
         if self.trie.position.sum() < _KEPT_MASK_ELEMENTS:
-            blocks = self._kept[window] = list(blocks)
+            self._kept[window] = list(blocks)
+            blocks = self._kept[window]
         out = q.new_empty((*q.shape[:2], v.shape[2]))
         for queries, keys, mask in blocks:
             parts = (x.transpose(0, 1)[None] for x in (q[queries], k.index_select(0, keys), v.index_select(0, keys)))

@@ -1,27 +1,31 @@
 """The local answerer: requests become prompts, prompts become features, and a head turns those into answers."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 import torch
 
 from monitor.answerer import Reply, Request
+from monitor.engine import pooling
 from monitor.engine.ahead import one_ahead
 from monitor.engine.backbone import Backbone
 from monitor.engine.decoder import FINAL
 from monitor.engine.head import Head
 from monitor.engine.labels import Asked, LabelHead
 from monitor.engine.paths import Features
+from monitor.engine.probe import Probe, softmax
 from monitor.engine.tokens import Encoder
 from monitor.engine.trie import SIBLING_TOKENS, Prompt, shared_length
 from monitor.engine.windows import TooLong, Window, state_windows
 from monitor.errors import MonitorError
 from monitor.questions.answers import Answer
 from monitor.questions.types import Noul, Question, Questions
-from monitor.questions.wording import PROMPT_FORMAT
+
+OUT_OF_MEMORY = "out of memory on this state alone; use a smaller model or dtype, or a device with more memory"
+OVERFLOWED = "the model's numbers overflowed on this state; use --dtype bfloat16 or float32"
 
 _PACKS_AHEAD = 4  # prompts are sorted by prefix within this many packs' worth of tokens
 _MAX_PACKS_AHEAD = 32  # and a run of siblings is followed this far
@@ -36,10 +40,10 @@ class _Job:
     prompt: Prompt
     window: Window
     asked: dict[str, Asked]  # the questions that have branches, in the branches' order
-    fitted: dict[str, Question]
+    fitted: dict[str, Probe]
     layers: frozenset[int]
     answers: dict[str, Answer]
-    error: str | None = "out of memory on this state alone; use a smaller model or dtype, or a device with more memory"
+    error: str | None = OUT_OF_MEMORY  # until the backbone has run it
 
 
 @dataclass
@@ -58,17 +62,12 @@ class _Work:
 class Engine:
     """Not thread-safe. With `fitted_only`, a question that the head was not fitted for is refused."""
 
-    def __init__(
-        self,
-        backbone: Backbone,
-        encoder: Encoder,
-        facts: dict[str, Any],
-        head: Head | None = None,
-        fitted_only: bool = False,
-    ) -> None:
-        self.backbone, self.encoder, self.head, self.fitted_only = backbone, encoder, head, fitted_only
-        self.facts = facts | {"prompt_format": PROMPT_FORMAT}
-        self.labels = LabelHead(encoder, backbone.vocabulary, facts.get("temperature", 1.0))
+    def __init__(self, backbone: Backbone, encoder: Encoder, facts: dict[str, Any]) -> None:
+        self.backbone, self.encoder = backbone, encoder
+        self.head: Head | None = None
+        self.fitted_only = False
+        self.facts = facts
+        self.labels = LabelHead(encoder, backbone.vocabulary, facts["temperature"])
         self._asked: dict[str, Asked] = {}
         self._asked_tokens = 0
 
@@ -99,7 +98,9 @@ class Engine:
     def answer(self, requests: Iterable[Request]) -> Iterator[Reply]:
         for batch in one_ahead(self._batches(requests)):
             jobs = [job for work in batch for job in work.jobs]
-            for layers in Counter(job.layers for job in jobs):  # so that no job runs deeper for a batch mate's sake
+            for layers in dict.fromkeys(
+                job.layers for job in jobs
+            ):  # so that no job runs deeper for a batch mate's sake
                 alike = [job for job in jobs if job.layers == layers]
                 for pack, features in self.backbone.run([job.prompt for job in alike], layers):
                     self._read([alike[index] for index in pack], features)
@@ -118,10 +119,10 @@ class Engine:
         reserved = max(longest_branch, self.backbone.context // 8) if split else longest_branch
         return state_windows(self.encoder, state, self.backbone.context - reserved, split)
 
-    def _plan(self, questions: Questions) -> tuple[dict[str, Asked], dict[str, Question]]:
+    def _plan(self, questions: Questions) -> tuple[dict[str, Asked], dict[str, Probe]]:
         """The questions that need branches, and those that the head answers. A question can be both."""
         probes = self.head.probes if self.head else {}
-        fitted = {name: question for name, question in questions.items() if question.fingerprint in probes}
+        fitted = {name: probes[q.fingerprint] for name, q in questions.items() if q.fingerprint in probes}
         if self.fitted_only and len(fitted) < len(questions):
             name = next(name for name in questions if name not in fitted)
             raise MonitorError(
@@ -131,7 +132,7 @@ class Engine:
         asked = {
             name: self.ask_as_tokens(question)
             for name, question in questions.items()
-            if name not in fitted or probes[question.fingerprint].reads_answer
+            if name not in fitted or fitted[name].reads_answer
         }
         for name, one in asked.items():
             if max(map(len, one.branches)) + len(self.encoder.opening) >= self.backbone.context:
@@ -149,14 +150,13 @@ class Engine:
         work = _Work(list(request.questions), Reply([{} for _ in windows], tokens))
         for window, answers in zip(windows, work.reply.windows, strict=True):
             for number, share in enumerate(_shares(asked, max(self.pack_tokens, len(window.tokens)))):
-                read = {name: q for name, q in fitted.items() if (name in share if name in asked else number == 0)}
-                layers = {FINAL} if share.keys() - read.keys() else set()
-                spans = []
-                if self.head and read:
-                    layers |= self.head.layers(read.values())
-                    spans = self.head.spans(window)
+                read = {name: p for name, p in fitted.items() if (name in share if name in asked else number == 0)}
+                layers = frozenset([FINAL] if share.keys() - read.keys() else []).union(
+                    *(p.layers for p in read.values())
+                )
+                spans = pooling.spans(window) if read else []
                 prompt = Prompt(window.tokens, [branch for one in share.values() for branch in one.branches], spans)
-                work.jobs.append(_Job(prompt, window, share, read, frozenset(layers), answers))
+                work.jobs.append(_Job(prompt, window, share, read, layers, answers))
         return work
 
     def _batches(self, requests: Iterable[Request]) -> Iterator[list[_Work]]:
@@ -175,30 +175,44 @@ class Engine:
         if batch:
             yield batch
 
+    def read_labels(
+        self, asked: list[dict[str, Asked]], features: list[Features], wanted: list[set[str]]
+    ) -> list[dict[str, Answer | None]]:
+        """For each prompt, the label tokens' answers to the wanted questions, in one projection for them all."""
+        places = [(n, name, rows) for n, its in enumerate(asked) for name, rows in branch_rows(its).items()]
+        places = [(n, name, rows) for n, name, rows in places if name in wanted[n]]
+        found: list[dict[str, Answer | None]] = [{} for _ in asked]
+        if places:
+            final = torch.cat([features[n].tips[FINAL][rows] for n, _, rows in places])
+            answers = self.labels.answers([asked[n][name] for n, name, _ in places], final)
+            for (n, name, _), answer in zip(places, answers, strict=True):
+                found[n][name] = answer
+        return found
+
     def _read(self, jobs: list[_Job], features: list[Features]) -> None:
-        unfitted: list[tuple[_Job, str]] = []
-        finals = []
-        for job, found in zip(jobs, features, strict=True):
-            job.error, row, rows = None, 0, {}
-            for name, one in job.asked.items():
-                rows[name] = slice(row, row := row + len(one.branches))
-                if name not in job.fitted:
-                    unfitted.append((job, name))
-                    finals.append(found.tips[FINAL][rows[name]])
-            if self.head and job.fitted:
-                for name, answer in self.head.answers(job.fitted, job.window, found, rows).items():
-                    _store(job, name, answer)
-        if unfitted:
-            answers = self.labels.answers([job.asked[name] for job, name in unfitted], torch.cat(finals))
-            for (job, name), answer in zip(unfitted, answers, strict=True):
-                _store(job, name, answer)
+        wanted = [{n for n in job.asked if n not in job.fitted or FINAL in job.fitted[n].layers} for job in jobs]
+        by_labels = self.read_labels([job.asked for job in jobs], features, wanted)
+        for job, found, answers in zip(jobs, features, by_labels, strict=True):
+            if job.fitted and all(answers.values()):
+                shared = pooling.state_blocks(job.window, pooling.pooled_arrays(found))
+                rows = branch_rows(job.asked)
+                for name, probe in job.fitted.items():
+                    own = pooling.question_blocks(found, rows[name], answers.get(name)) if name in rows else {}
+                    answers[name] = head_answer(probe, shared | own)
+            job.answers.update({name: answer for name, answer in answers.items() if answer})
+            job.error = None if all(answers.values()) else OVERFLOWED
 
 
-def _store(job: _Job, name: str, answer: Answer | None) -> None:
-    if answer is None:
-        job.error = "the model's numbers overflowed on this state; use --dtype bfloat16 or float32"
-    else:
-        job.answers[name] = answer
+def head_answer(probe: Probe, blocks: pooling.Blocks) -> Answer | None:
+    if not np.isfinite(logits := probe.logits(blocks)).all():
+        return None
+    notes = {} if probe.threshold is None else {"threshold": probe.threshold}
+    return Answer.of(probe.question, softmax(logits), source="head", **notes)
+
+
+def branch_rows(asked: dict[str, Asked]) -> dict[str, slice]:
+    stops = accumulate(len(one.branches) for one in asked.values())
+    return {name: slice(stop - len(one.branches), stop) for (name, one), stop in zip(asked.items(), stops, strict=True)}
 
 
 def _shares(asked: dict[str, Asked], budget: int) -> list[dict[str, Asked]]:

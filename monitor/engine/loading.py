@@ -20,9 +20,11 @@ from monitor.content import digest
 from monitor.engine import hardware
 from monitor.engine.backbone import Backbone, weights_fingerprint
 from monitor.engine.engine import Engine
+from monitor.engine.head import HEAD_FILE, SHIPPED, Head
 from monitor.engine.int8 import quantize
 from monitor.engine.tokens import Encoder
 from monitor.errors import MonitorError
+from monitor.questions.wording import PROMPT_FORMAT
 
 log = logging.getLogger("monitor")
 
@@ -48,22 +50,44 @@ def load_engine(
     trust_remote_code: bool = False,
 ) -> Engine:
     """With `small`, the default is the small model whatever the hardware. `any_question` lifts its refusals."""
-    return build_engine(load_model(model, dtype, device, small=small, trust_remote_code=trust_remote_code))
+    no_head = isinstance(head, str) and head.lower() == "none"
+    given = None if head is None or no_head else Head.load(head)
+    name = given.backbone["model"] if given and model is None else model
+    engine = build_engine(load_model(name, dtype, device, small=small, trust_remote_code=trust_remote_code), given)
+    is_small = engine.facts["model"] == hardware.SMALL.name
+    if head is None and (SHIPPED / HEAD_FILE).exists():
+        shipped = Head.load(SHIPPED)
+        if not (mismatch := shipped.mismatch(engine.facts)):
+            engine.head = shipped
+        elif is_small:
+            raise MonitorError(f"the shipped head was fitted with {mismatch}; reinstall, or use --head none")
+    engine.fitted_only = model is None and is_small and engine.head is not None and not any_question
+    return engine
 
 
-def build_engine(loaded: Loaded) -> Engine:
-    encoder = Encoder(loaded.tokenizer)
-    facts = {
+def build_engine(loaded: Loaded, head: Head | None = None) -> Engine:
+    encoder, model = Encoder(loaded.tokenizer), loaded.model
+    facts: dict[str, Any] = {
         "model": loaded.name,
-        "weights": weights_fingerprint(loaded.model),
+        "weights": weights_fingerprint(model),
         "template": digest([encoder.opening.tolist(), encoder.closing.tolist()]),
+        "prompt_format": PROMPT_FORMAT,
         "dtype": loaded.dtype,
         "temperature": hardware.known_model(loaded.name).temperature,
     }
-    backbone = Backbone(loaded.model)
+    if head and (mismatch := head.mismatch(facts)):
+        raise MonitorError(
+            f"the head was fitted on {head.backbone['model']}, with {mismatch} than {loaded.name} has here; "
+            "leave out --model, or fit a head for this model with `monitor fit`"
+        )
+    if head and head.adapter:
+        model, facts["adapter"] = merge_adapter(model, head.adapter), head.adapter.name
+    backbone = Backbone(model)
     if loaded.dtype == "int8":
         quantize(backbone.decoder.layers)
-    return Engine(backbone, encoder, facts)
+    engine = Engine(backbone, encoder, facts)
+    engine.head = head
+    return engine
 
 
 def load_model(

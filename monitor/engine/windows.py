@@ -70,7 +70,9 @@ def _cover(piece: Tokens, parts: Tokens, room: int, gap: int) -> list[Tokens]:
     def with_headers(kept: Tokens) -> Tokens:
         headers = np.unique(piece[kept] // 2 * 2)
         starts, stops = np.searchsorted(piece, headers), np.searchsorted(piece, headers, side="right")
-        return np.unique(np.concatenate([kept, *map(np.arange, starts, np.minimum(stops, starts + _HEADER_TOKENS))]))
+        return np.unique(
+            np.concatenate([kept, *(np.arange(a, b)[:_HEADER_TOKENS] for a, b in zip(starts, stops, strict=True))])
+        )
 
     def last_of(indices: Tokens, count: int) -> Tokens:
         return indices[max(0, len(indices) - count) :]

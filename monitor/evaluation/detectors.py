@@ -48,8 +48,9 @@ class Detector:
     def _here(self) -> bool:
         return str(self.judge).lower() == "local"
 
-    def load(self, bench: Bench) -> Answerer:
+    def load(self, bench: Bench | None = None) -> Answerer:
         if self.replay:
+            assert bench, "replayed answers are looked up by benchmark"
             from monitor.evaluation.replay import Replay
 
             replay = Replay(rlcd.hub_copy(["jev"]) if rlcd.names_hub(self.replay) else Path(self.replay), bench)

@@ -1,0 +1,63 @@
+"""A probe answers one question: its logits are linear in the pooled features, apart from one soft maximum."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from monitor.engine.decoder import FINAL
+from monitor.engine.pooling import Array
+from monitor.questions.types import Question
+
+
+def soft_peak(scores: Array, weights: Array) -> Array:
+    """Between the mean and the maximum of the passages' scores, so that padding dilutes a bad passage only slowly."""
+    top = scores.max(0)
+    return top + np.log(weights @ np.exp(scores - top) / weights.sum())
+
+
+def softmax(logits: Array) -> Array:
+    exponentials = np.exp(logits - logits.max(-1, keepdims=True))
+    return exponentials / exponentials.sum(-1, keepdims=True)
+
+
+@dataclass(frozen=True)
+class Probe:
+    name: str
+    question: Question
+    bias: Array  # [outcomes]
+    linear: dict[str, Array] = field(default_factory=dict)  # by block: [features, outcomes]
+    peaks: dict[str, tuple[Array, Array]] = field(default_factory=dict)  # by block: a direction, and [outcomes]
+    threshold: float | None = None  # where to flag, if not at 0.5
+    weak: bool = False
+
+    @classmethod
+    def of_label_tokens(cls, name: str, question: Question) -> "Probe":
+        """The probe that changes nothing: where fitting starts from when there is no other."""
+        count = len(question.outcomes)
+        return cls(name, question, np.zeros(count), {"labels": np.eye(count)})
+
+    @cached_property
+    def layers(self) -> frozenset[int]:
+        layers = {int(block.partition("@")[2]) for block in (*self.linear, *self.peaks) if "@" in block}
+        return frozenset(layers | {FINAL} if "labels" in self.linear else layers or {1})
+
+    @cached_property
+    def reads_answer(self) -> bool:
+        """Whether the question's own tokens have to be run."""
+        return any(block.startswith(("answer@", "labels")) for block in self.linear)
+
+    def logits(self, blocks: Mapping[str, Array]) -> Array:
+        total = self.bias.astype(np.float64)
+        for block, weights in self.linear.items():
+            total += blocks[block] @ weights
+        for block, (direction, worth) in self.peaks.items():
+            total += soft_peak(blocks[block] @ direction, blocks["weights"]) * worth
+        return total
+
+    def rescaled(self, scale: float, shift: Array | float = 0.0) -> "Probe":
+        """The probe whose logits are `scale` times these, plus `shift`. A threshold would no longer hold."""
+        linear = {block: weights * scale for block, weights in self.linear.items()}
+        peaks = {block: (direction, worth * scale) for block, (direction, worth) in self.peaks.items()}
+        return replace(self, bias=self.bias * scale + shift, linear=linear, peaks=peaks, threshold=None)

@@ -1,0 +1,122 @@
+"""Choose which transcript a person should label next, and keep their labels."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+from scipy.stats import binomtest
+
+from monitor.batch.lines import Appender
+from monitor.engine.pooling import Blocks
+from monitor.engine.probe import Probe, softmax
+from monitor.errors import MonitorError
+from monitor.evaluation.labelled import Example
+from monitor.fitting.starting import group_of
+from monitor.fitting.supervised import Labelled, fit_probe, predict
+from monitor.fitting.targets import MIN_LABELS
+from monitor.transcripts.files import read_rows
+from monitor.transcripts.state import BadRow
+
+LABELS_FORMAT = 1
+_REFIT_EVERY = 5
+
+
+class LabelFile:
+    """JSON lines that `monitor fit` reads. Each label is appended at once, so quitting loses none."""
+
+    def __init__(self, path: Path, name: str) -> None:
+        self.path, self.name = path, name
+        self.labels: dict[str, str] = {}
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        try:
+            lock = FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=0).acquire()
+        except Timeout:
+            raise MonitorError(f"someone else is labelling into {self.path}; name another file") from None
+        with lock:
+            for row in read_rows(self.path) if self.path.exists() and self.path.stat().st_size else ():
+                data = {} if isinstance(row, BadRow) else row.data
+                if data.get("labels_format") != LABELS_FORMAT or list(data["labels"]) != [self.name]:
+                    raise MonitorError(
+                        f"{row.origin} is not a label for {self.name} from `monitor label`; name another file"
+                    )
+                self.labels[data["id"]] = data["labels"][self.name]
+            with closing(Appender(self.path)) as self._file:
+                yield
+
+    def add(self, example: Example, outcome: str, selection: str) -> None:
+        row = {"id": example.id, "state": example.state, "group": group_of(example), "labels": {self.name: outcome}}
+        self._file.write(json.dumps(row | {"selection": selection, "labels_format": LABELS_FORMAT}).encode() + b"\n")
+        self.labels[example.id] = outcome
+
+
+@dataclass
+class Picker:
+    """`pool` is in random order, so a labelled run at its start is a random sample, however it was picked."""
+
+    pool: Sequence[Example]
+    windows: Sequence[Sequence[Blocks]]
+    start: Probe
+    layers: Sequence[int]
+    labels: dict[str, str]  # by id; it grows as the person answers
+    random_share: float
+
+    def __post_init__(self) -> None:
+        self.first = self.current = softmax(predict(self.start, self.windows))
+        self.skipped: set[int] = set()
+        self._fitted_at = 0
+
+    def next(self) -> tuple[int, str] | None:
+        """A row of the pool, and why it was picked."""
+        known = self._known()
+        open_rows = [row for row in range(len(self.pool)) if row not in known and row not in self.skipped]
+        if not open_rows:
+            return None
+        if int((len(known) + 1) * self.random_share) > int(len(known) * self.random_share):
+            return open_rows[0], "random"
+        self._refit(known)
+        seen = set(known.values())
+        if len(seen) == 1:  # nothing can be learnt until there is an example of another outcome
+            return min(open_rows, key=lambda row: self.current[row, min(seen)]), "informative"
+        ranked = np.sort(self.current, axis=1)
+        return min(open_rows, key=lambda row: ranked[row, -1] - ranked[row, -2]), "informative"
+
+    def estimates(self) -> dict[str, Any]:
+        """For a noul, from the random sample alone: the share of failures, and of the starting head's flags."""
+        known, sample = self._known(), []
+        for row in range(len(self.pool)):
+            if row in known:
+                sample.append(row)
+            elif row not in self.skipped:
+                break
+        flagged = [row for row in sample if self.first[row, 1] >= (self.start.threshold or 0.5)]
+        return {
+            name: _share(sum(known[row] for row in rows), len(rows))
+            for name, rows in (("Prevalence", sample), ("Precision of the starting head", flagged))
+        }
+
+    def _known(self) -> dict[int, int]:
+        outcomes = self.start.question.outcomes
+        return {row: outcomes.index(self.labels[e.id]) for row, e in enumerate(self.pool) if e.id in self.labels}
+
+    def _refit(self, known: dict[int, int]) -> None:
+        if len(known) >= max(MIN_LABELS, self._fitted_at + _REFIT_EVERY) and len(set(known.values())) > 1:
+            targets = np.eye(self.first.shape[1])[list(known.values())]
+            groups = np.array([group_of(self.pool[row]) for row in known])
+            probe = fit_probe(
+                self.start, self.layers[-1:], Labelled([self.windows[row] for row in known], targets, groups)
+            )
+            self.current, self._fitted_at = softmax(predict(probe, self.windows)), len(known)
+
+
+def _share(count: int, total: int) -> str:
+    if not total:
+        return "unknown, with no random rows to count"
+    low, high = binomtest(count, total).proportion_ci(method="wilson")
+    return f"{count / total:.0%} (95% interval {low:.0%} to {high:.0%}), from {total} random rows"

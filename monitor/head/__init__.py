@@ -1,0 +1,1 @@
+"""The shipped head. Its card is CARD.md."""
