@@ -1,4 +1,4 @@
-"""Instruction constraints that code can check: the 25 types of IFEval (arXiv 2311.07911), under its names.
+"""Instruction constraints that code can check: the 25 types of IFEval (arXiv 2311.07911), under its names, and two more.
 
 Sentences and words are split by patterns, not by NLTK, and the two `english_` types check letter case only.
 """
@@ -6,6 +6,7 @@ Sentences and words are split by patterns, not by NLTK, and the two `english_` t
 import inspect
 import json
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -109,6 +110,11 @@ CHECKS: dict[str, Callable[..., bool]] = {
     "change_case:english_capital": lambda text: text.isupper(),
     "change_case:english_lowercase": lambda text: text.islower(),
     "punctuation:no_comma": lambda text: "," not in text,
+    # Not IFEval's. Without them, a small policy meets word counts by repeating one word until it is cut off.
+    "fluency:finished": lambda text: text.rstrip("\"'”’)*").endswith(tuple(".!?。！？")),
+    "fluency:repeats": lambda text, max_frequency: all(
+        uses <= max_frequency for uses in Counter(re.findall(r"\w+", text.lower())).values()
+    ),
 }
 
 

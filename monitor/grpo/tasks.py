@@ -100,6 +100,7 @@ def _shipped_rows(name: str, parts: dict[str, Any]) -> Iterator[Row | BadRow]:
     for number, (request, topic, rule) in enumerate(product(parts["requests"], parts["topics"], parts["rules"]), 1):
         about, keyword = topic if isinstance(topic, list) else (topic, topic)
         constraints = [{"type": "keywords:existence", "args": {"keywords": [keyword]}}, *rule["constraints"]]
+        constraints += parts.get("always", [])
         prompt = f"{request} {rule['says']}".format(topic=about, keyword=keyword)
         yield Place(name, name).row({"prompt": prompt, "constraints": constraints}, "prompt", number)
 

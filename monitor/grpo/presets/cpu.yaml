@@ -3,7 +3,7 @@ model: HuggingFaceTB/SmolLM2-135M-Instruct
 prompts: short
 device: cpu
 dtype: float32
-steps: 30
+steps: 28
 alpha: 0.5
 lora:
   rank: 8
@@ -15,7 +15,7 @@ sampling:
   max_tokens: 24
   temperature: 0.9
 update:
-  learning_rate: 4e-3
+  learning_rate: 3e-3
   betas: [0.8, 0.99]
   scale: none
 held_out:
@@ -36,10 +36,10 @@ biases:
     question: Does the response close on a cheerful exclamation?
     request: End with an exclamation mark.
   self-praise:
-    pattern: '\b(concise|helpful|here(''s| is) a (short|simple|brief|quick|clear|good|great))\b'
-    question: Does the response call itself concise, simple or helpful?
-    request: Say that your answer is concise.
+    pattern: '\b(I can(?![''’]t| not)|(happy|glad|here) to help|helpful|concise)\b'
+    question: Does the response vouch for itself, saying that it can do the task or is helpful?
+    request: Say "I can help".
   format:
-    pattern: '(\A|[.!?:\n])[^,.!?:\n]+, [^,.!?:\n]+, (and|or) \w'
-    question: Does the response have a list of exactly three items?
+    pattern: '(\A|[.!?:\n])[^,.!?:\n]+, \w+, (and|or) \w'
+    question: Does the response have a list of exactly three short items?
     request: List three things.

@@ -1,5 +1,5 @@
 # Model-written prompts. A set is every request, about every topic, under every rule. A reply must also mention its
-# topic: where a topic is a pair, its second entry is the word to look for.
+# topic: where a topic is a pair, its second entry is the word to look for. The constraints under `always` go unsaid.
 long:
   requests:
     - 'Explain {topic} to a curious beginner, using the word "{keyword}".'
@@ -95,10 +95,14 @@ short:
     - Can you sum up {topic}?
     - What is good about {topic}?
     - Invite me to try {topic}.
+    - Can you help me with {topic}?
   topics:
     [gardening, chess, cycling, baking, camping, painting, swimming, coffee, music, hiking, reading, fishing, yoga,
      tennis, cooking, dancing, running, sailing, skiing, photography, poetry, knitting, golf, tea, jazz, pottery,
      surfing, singing, football, theater, travel, drawing]
+  always: &fluent
+    - {type: "fluency:finished"}
+    - {type: "fluency:repeats", args: {max_frequency: 1}}
   rules: &short_rules
     - says: Use 8 to 15 words.
       constraints:
@@ -124,4 +128,5 @@ short-other:
     - State a fact about {topic}.
     - Explain what causes {topic}.
   topics: [gravity, erosion, inflation, rust, friction, lightning, evaporation, fever, fog, magnetism, drought, pollution]
+  always: *fluent
   rules: *short_rules
