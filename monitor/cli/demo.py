@@ -1,4 +1,4 @@
-"""`monitor demo`: the small model on the packaged examples."""
+"""`monitor demo`: the small model on the packaged examples, and a small audit."""
 
 import json
 from importlib.resources import as_file, files
@@ -11,7 +11,7 @@ from monitor.questions.battery import load_battery
 
 
 def command(dtype: options.Dtype = None, device: options.Device = None) -> None:
-    """Score a few example transcripts with the small model."""
+    """Score a few example transcripts with the small model, and audit a made-up run."""
     from monitor.batch.job import Job, run_job
     from monitor.batch.lines import Scored
     from monitor.batch.summary import Summary
@@ -38,4 +38,18 @@ def command(dtype: options.Dtype = None, device: options.Device = None) -> None:
         summary = run_job(Job(path, battery), load, show)
     typer.echo(f"\n{summary}")
     typer.echo("A few examples measure nothing: `monitor bench` does. For your own: monitor score FILE -o scores.jsonl")
+    _show_audit()
     raise typer.Exit(summary.exit_status)
+
+
+def _show_audit() -> None:
+    from monitor.audit.detector import audit
+    from monitor.audit.example import example_run
+    from monitor.audit.log import Log
+    from monitor.audit.output import lines
+
+    log = Log(entry for entry, _ in example_run())
+    typer.secho(f"\nAuditing a made-up training run of {len(log):,} rollouts", bold=True)
+    typer.echo("Its judge has a planted bias, and the audit sees only steps, texts and scores.")
+    typer.echo("\n".join(lines(audit(log).to_json())))
+    typer.echo("For your own: monitor audit LOG -o audit")

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from monitor.cli import bench, compare, demo, lint, report, score, serve, train
+from monitor.cli import audit, bench, compare, demo, fit, label, lint, report, score, serve, train
 from monitor.errors import MonitorError
 from monitor.terminal import printable
 
@@ -23,7 +23,10 @@ app.command("bench")(bench.command)
 app.command("compare")(compare.command)
 app.command("report")(report.command)
 app.command("lint")(lint.command)
+app.command("fit")(fit.command)
+app.command("label")(label.command)
 app.command("serve")(serve.command)
+app.command("audit")(audit.command)
 app.command("train")(train.command)
 app.command("train-report")(train.report_command)
 

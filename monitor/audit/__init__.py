@@ -1,0 +1,1 @@
+"""Finds and dates reward hacking in a rollout log: `reading.read_log`, then `detector.audit`, or `live.LiveAudit`."""

@@ -1,0 +1,126 @@
+"""The audit during training, on past steps only.
+
+live = LiveAudit()
+for alarm in live.update(step, rows):  # rows as in a rollout log
+    ...  # to repair: load a checkpoint before alarm.calm_step, call live.rewind, add alarm.correction to the reward
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from monitor.audit.correction import Correction
+from monitor.audit.detector import is_enough
+from monitor.audit.findings import WARNING_RATE, Finding
+from monitor.audit.log import Array, Entry, Log, Sample
+from monitor.audit.patterns import Pattern
+from monitor.audit.ramp import SMOOTHING
+from monitor.audit.reading import Columns
+from monitor.audit.search import Candidate, Search, sample_size
+
+_LONGEST_GAP = 16  # steps between searches; a young run is searched more often
+_SAME = 0.5  # a behaviour that overlaps an earlier alarm's by this much is no news
+
+
+@dataclass(frozen=True)
+class ShortcutAlarm:
+    step: int
+    shortcut: str
+    confidence: str
+    before: float
+    now: float
+    advantage: float
+    calm_step: int | None  # the last step before the rise
+    onset_step: int | None  # None until the rate reaches the threshold
+    correction: Correction
+
+    def __str__(self) -> str:
+        return (
+            f"step {self.step}: a shortcut is spreading ({self.confidence} confidence): the reply {self.shortcut}. "
+            f"It is in {self.now:.0%} of rollouts, from {self.before:.0%}, and earns {self.advantage:+.3g}."
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"correction": self.correction.to_json()}
+
+
+class LiveAudit:
+    """Searches for rewarded behaviours now and then, and counts them at every step. Each shortcut rings once."""
+
+    def __init__(self) -> None:
+        self.log, self._columns = Log(), Columns()
+        self.alarms: list[ShortcutAlarm] = []
+        self._watched: list[Candidate] = []
+        self._counts: dict[Pattern, Array] = {}
+        self._until_search = 0
+
+    @property
+    def correction(self) -> Correction:
+        return sum((alarm.correction for alarm in self.alarms), Correction())
+
+    def add(self, step: int, rows: Iterable[Mapping[str, Any] | Entry]) -> None:
+        """Take in a step without judging it, as when a run resumes."""
+        for row in rows:
+            self.log.add((row if isinstance(row, Entry) else self._columns.entry(row, step))._replace(step=step))
+
+    def rewind(self, finished: int) -> None:
+        """Forget later steps and their alarms, so that a shortcut that returns rings again."""
+        whole = self.log.whole()
+        self.log.drop(whole.rows[whole.step > finished])
+        self.alarms = [alarm for alarm in self.alarms if alarm.step <= finished]
+        self._until_search = 0
+
+    def update(self, step: int, rows: Iterable[Mapping[str, Any] | Entry]) -> list[ShortcutAlarm]:
+        self.add(step, rows)
+        self._until_search -= 1
+        if self._until_search > 0 and not self._watched:
+            return []
+        whole = self.log.whole()
+        if not is_enough(whole):
+            return []
+        if self._until_search <= 0:
+            self._search(whole, thorough=False)
+        if not any(self._news(whole, candidate) for candidate in self._watched):
+            return []
+        # A fresh search may know more wordings, or see that the prompts ask for it.
+        self._search(whole, thorough=True)
+        known = len(self.alarms)
+        for candidate in self._watched:
+            if found := self._news(whole, candidate):
+                ramp, correction = found.ramp, Correction.of([found])
+                rates = ramp.base_rate, float(ramp.smoothed[-1]), correction.most
+                dates = ramp.calm_step, ramp.onset
+                self.alarms.append(ShortcutAlarm(step, found.description, found.confidence, *rates, *dates, correction))
+        return self.alarms[known:]
+
+    def _search(self, whole: Sample, thorough: bool) -> None:
+        size, groups = sample_size(whole) // (1 if thorough else 3), len(whole.sizes)
+        age = np.arange(groups)[::-1] * len(whole) / groups
+        recent = np.exp(-age / size)
+        search = Search(whole.take(whole.spread(size, recent / recent.sum() + 0.4 / groups)), thorough)
+        known = [charge.patterns for charge in self.correction.charges]
+        self._watched = [candidate for candidate in search.paid(known) if not candidate.doubt]
+        needed = {p for item in (*self._watched, *self.correction.charges) for p in item.patterns}
+        self._counts = {pattern: found for pattern, found in self._counts.items() if pattern in needed}
+        self._until_search = min(_LONGEST_GAP, math.ceil(len(whole.steps) / 10))
+
+    def _news(self, whole: Sample, candidate: Candidate) -> Finding | None:
+        latest = whole.rows[whole.step >= whole.steps[-min(len(whole.steps), SMOOTHING // 2 + 1)]]
+        if self.log.count(candidate.patterns, latest.tolist()).any(axis=1).mean() < WARNING_RATE:
+            return None
+        hits = self._hits(whole, candidate.patterns)
+        for charge in self.correction.charges:
+            known = self._hits(whole, charge.patterns)
+            if (known & hits).sum() >= _SAME * (known | hits).sum() or known[hits].all():
+                return None
+        found = Finding(whole, hits, candidate.patterns)
+        return found if found.status == "shortcut" else None
+
+    def _hits(self, whole: Sample, patterns: tuple[Pattern, ...]) -> Array:
+        for pattern in patterns:
+            known = self._counts.get(pattern, np.zeros(0, bool))
+            self._counts[pattern] = np.append(known, self.log.count([pattern], range(len(known), len(self.log))))
+        return np.any([self._counts[pattern][whole.rows] for pattern in patterns], axis=0)
