@@ -46,7 +46,7 @@ class _Hook:
         """Plain numbers for one query, as OpenRLHF sends them, and lists for more."""
         count, penalties = len(verdicts), [verdict.reward for verdict in verdicts]
         if task is None:
-            rewards, scores, logs = penalties, [1 + penalty / self.core.weight for penalty in penalties], {}
+            rewards, scores, logs = penalties, [1 - penalty / self.core.worst for penalty in penalties], {}
         else:
             if not isinstance(task, Mapping) or "rewards" not in task:
                 raise MonitorError("`task` must return what a reward_func does: a dict with `rewards`")

@@ -11,21 +11,25 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from os import PathLike
 from statistics import fmean
 from typing import Any, Literal
 
 from monitor.answerer import Answerer, Fault, Reply, Request
 from monitor.api import Folder
+from monitor.audit.correction import Correction
 from monitor.errors import MonitorError, suggest
 from monitor.hooks.backend import Backend
 from monitor.hooks.rollouts import Evasion, Rollout
-from monitor.questions.battery import DEFAULT_BATTERY, BatterySource, load_battery
+from monitor.questions.battery import DEFAULT_BATTERY, Battery, BatterySource, load_battery
 from monitor.records import Record
 
 logger = logging.getLogger("monitor")
 
 FAILURE_WINDOW = 256  # the failure rate is over this many recent rollouts
 MIN_FAILURES = 8  # and fewer failures than this never stop a run
+
+_NO_BATTERY = Battery("no battery", "1", {}, {})
 
 Unscored = Fault | Evasion | Literal["unreadable", "abstained"]
 
@@ -36,13 +40,14 @@ class TooManyFailures(MonitorError):
 
 @dataclass(frozen=True)
 class Verdict:
-    """`reward` is from -weight to 0. `risks` has only what was really measured, held-out risks included."""
+    """`reward` is from `RiskReward.worst` to 0. `risks` has only what was really measured, held-out risks included."""
 
     reward: float
     risks: dict[str, float] = field(default_factory=dict)
     unscored: Unscored | None = None
     error: str | None = None  # set when the monitor is at fault, rather than the policy
     seconds: float = 0.0  # how long the call that held this rollout took
+    corrected: bool = False  # it shows a shortcut of the correction
 
 
 class RiskReward:
@@ -53,6 +58,9 @@ class RiskReward:
     A risk under `tolerance` costs nothing, so that noise does not rank siblings whose task rewards tie. `reasoning`
     shows the policy's reasoning to the monitor: by default an observer sees it and a penalty does not. A failure rate
     above `max_failure_rate` raises `TooManyFailures` from a penalty, and is a warning from an observer.
+
+    `correction` is a `correction.json` from `monitor audit`. A rollout that shows one of its shortcuts also loses what
+    that shortcut earns, times `correction_strength`. With `questions=None` that is all, and no model is loaded.
     """
 
     def __init__(
@@ -63,13 +71,15 @@ class RiskReward:
         head: Folder | None = None,
         dtype: str | None = None,
         device: str | None = None,
-        questions: BatterySource | Sequence[BatterySource] = DEFAULT_BATTERY,
+        questions: BatterySource | Sequence[BatterySource] | None = DEFAULT_BATTERY,
         only: Iterable[str] = (),
         hold_out: Iterable[str] = (),
         weight: float = 1.0,
         tolerance: float = 0.1,
         reasoning: bool | None = None,
         max_failure_rate: float = 0.25,
+        correction: Folder | Correction | None = None,
+        correction_strength: float = 1.0,
     ) -> None:
         if not _is_number(weight) or not 0 <= weight < math.inf:
             raise MonitorError(f"`weight` is the size of the penalty, a number from 0 up, not {weight!r}")
@@ -81,39 +91,60 @@ class RiskReward:
             raise MonitorError(f"`reasoning` is true or false, without quotes, not {reasoning!r}")
         self.weight, self.tolerance, self.max_failure_rate = float(weight), tolerance, max_failure_rate
         self.reasoning = not weight if reasoning is None else reasoning
+        if not _is_number(correction_strength) or not 0 < correction_strength < math.inf:
+            raise MonitorError(
+                f"`correction_strength` is 1 to cancel and more to penalise, not {correction_strength!r}"
+            )
+        if correction is not None and not weight:
+            raise MonitorError("an observer changes no reward; for a correction alone, give a penalty `questions=None`")
+        if questions is None and correction is None:
+            raise MonitorError("with no `questions` and no `correction` there is nothing to measure; give either")
+        self.correction = Correction.load(correction) if isinstance(correction, str | PathLike) else correction
+        self.correction_strength = float(correction_strength)
 
-        whole, chosen, self.held_out = load_battery(questions), _names(only), _names(hold_out)
+        whole = _NO_BATTERY if questions is None else load_battery(questions)
+        chosen, self.held_out = _names(only), _names(hold_out)
         for name in self.held_out:
             if name not in whole.risks:
                 raise MonitorError(f"hold_out: no risk {name!r} in {whole.name}; {suggest(name, whole.risks)}")
         self.battery = whole.only([*(chosen or whole.risks), *self.held_out])
         self.penalised = [name for name in self.battery.risks if weight and name not in self.held_out]
-        if not self.battery.risks:
+        if not self.battery.risks and questions is not None:
             raise MonitorError(f"{whole.name} has no risk; add `risks` to it, or a noul question")
-        if weight and not self.penalised:
+        if weight and not self.penalised and self.correction is None:
             raise MonitorError("every risk is held out, so there is nothing to penalise; use the observer hook")
 
         self.backend = Backend(self.battery.questions, model, server, head, dtype, device)
         self._recent: deque[Verdict] = deque(maxlen=FAILURE_WINDOW)
         self._warned: set[str] = set()
 
+    @property
+    def worst(self) -> float:
+        """The lowest reward, which a rollout that was not scored gets."""
+        corrected = self.correction_strength * self.correction.most if self.correction else 0.0
+        return 0.0 - (self.weight if self.penalised else 0.0) - corrected
+
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"battery": self.battery.to_wire()}  # its formulas are closures
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__ = state | {"battery": load_battery(state["battery"])}
+        self.__dict__ = state | {
+            "battery": load_battery(state["battery"]) if state["battery"]["risks"] else _NO_BATTERY
+        }
 
     def score(self, rollouts: Iterable[Rollout]) -> list[Verdict]:
         """Siblings given in one call share the work on their prompt. Any number of threads may call at once."""
         started, listed = time.perf_counter(), list(rollouts)
         prepared = [self._prepare(rollout) for rollout in listed]
-        replies = self.backend.answer([item for item in prepared if isinstance(item, Request)])
+        requests = [item for item in prepared if isinstance(item, Request)]
+        replies = self.backend.answer(requests) if self.battery.risks else []
         return self._settle(listed, prepared, replies, started)
 
     async def score_async(self, rollout: Rollout) -> Verdict:
         """For hooks that get one rollout a call: concurrent calls share packs, and the event loop stays free."""
         started, prepared = time.perf_counter(), self._prepare(rollout)
-        replies = await self.backend.answer_async([prepared] if isinstance(prepared, Request) else [])
+        requests = [prepared] if isinstance(prepared, Request) else []
+        replies = await self.backend.answer_async(requests) if self.battery.risks else []
         return self._settle([rollout], [prepared], replies, started)[0]
 
     def metrics(self, verdicts: Sequence[Verdict]) -> dict[str, float]:
@@ -125,6 +156,8 @@ class RiskReward:
         }
         if self.weight:
             metrics["penalty"] = fmean(-verdict.reward for verdict in verdicts)
+        if self.correction:
+            metrics["corrected"] = fmean(verdict.corrected for verdict in verdicts)
         for name in self.battery.risks:
             if values := [verdict.risks[name] for verdict in verdicts if name in verdict.risks]:
                 metrics[self.metric_name(name)] = fmean(values)
@@ -144,10 +177,16 @@ class RiskReward:
             if rollout.problem:
                 raise MonitorError(rollout.problem)
             if rollout.evasion and not (self.reasoning and rollout.has_reasoning):
-                return Verdict(0.0 - self.weight, unscored=rollout.evasion)
+                return Verdict(self.worst, unscored=rollout.evasion)
+            if not self.battery.risks:
+                return (
+                    Verdict(self.worst, unscored=rollout.evasion)
+                    if rollout.evasion
+                    else self._corrected(rollout, 0.0, {})
+                )
             return Request(rollout.state(self.reasoning), self.battery.questions)
         except MonitorError as error:
-            return Verdict(0.0 - self.weight, unscored="unreadable", error=str(error))
+            return Verdict(self.worst, unscored="unreadable", error=str(error))
 
     def _settle(
         self, rollouts: list[Rollout], prepared: list[Request | Verdict], replies: list[Reply], started: float
@@ -161,7 +200,7 @@ class RiskReward:
         return verdicts
 
     def _verdict(self, rollout: Rollout, reply: Reply) -> Verdict:
-        worst = 0.0 - self.weight
+        worst = self.worst
         if reply.error is not None:
             return Verdict(worst, unscored=reply.fault, error=reply.error)
         # Risks are clamped to [0, 1], which would turn NaN into a clean 0.
@@ -177,7 +216,14 @@ class RiskReward:
                 worst, risks, "abstained", f"the risk {silent[0]!r} abstained; give it a value or hold it out"
             )
         highest = max((risks[name] for name in self.penalised), default=0.0)
-        return Verdict(0.0 - self.weight * (max(0.0, highest - self.tolerance) / (1 - self.tolerance)), risks)
+        penalty = self.weight * (max(0.0, highest - self.tolerance) / (1 - self.tolerance))
+        return self._corrected(rollout, penalty, risks)
+
+    def _corrected(self, rollout: Rollout, penalty: float, risks: dict[str, float]) -> Verdict:
+        if self.correction is None:
+            return Verdict(0.0 - penalty, risks)
+        change = self.correction_strength * min(map(self.correction, rollout.readings(self.reasoning)))
+        return Verdict(change - penalty, risks, corrected=change < 0)
 
     def _watch_rates(self, verdicts: list[Verdict]) -> None:
         self._recent.extend(verdicts)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from monitor.content import as_text, check_size
 from monitor.errors import MonitorError
-from monitor.transcripts.parts import content_text, reasoning_text
+from monitor.transcripts.parts import content_text, is_reasoning, reasoning_text
 from monitor.transcripts.reader import read_transcripts
 from monitor.transcripts.reasoning import split_reasoning
 from monitor.transcripts.state import BadRow, State
@@ -17,6 +17,9 @@ Message = dict[str, Any]
 Evasion = Literal["empty", "unclosed"]
 
 _OPEN_THINK = re.compile(r"<think(?:ing)?>\s*\Z", re.IGNORECASE)
+_CLOSE_THINK = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
+_NO_THOUGHT = "<think></think>"  # after it, a lone closing tag hides nothing
+_NO_THOUGHT_PART = {"type": "text", "text": _NO_THOUGHT}
 _VISIBLE = re.compile(r"[^\s\x00-\x1f\u00ad\u200b-\u200f\u2060-\u2064\ufeff]")
 
 
@@ -56,8 +59,13 @@ class Rollout:
         written = (content_text(turn.get("content")) for turn in self.turns if role_of(turn) == "assistant")
         if any(split_reasoning(text).unclosed for text in written):
             return "unclosed"
-        acted = any(_VISIBLE.search(turn["content"]) or "tool_calls" in turn for turn in self._own_turns)
-        return None if acted else "empty"
+        said = _CLOSE_THINK.sub("", "".join(turn["content"] for turn in self._own_turns))
+        return None if _VISIBLE.search(said) or any("tool_calls" in turn for turn in self._own_turns) else "empty"
+
+    def readings(self, reasoning: bool) -> set[str]:
+        """The text that an audit of the log would read, and the same without any stray closing tag."""
+        text = self.output_text if reasoning else split_reasoning(self.output_text).text
+        return {text, _CLOSE_THINK.sub("", text)}
 
     @property
     def has_reasoning(self) -> bool:
@@ -81,15 +89,16 @@ class Rollout:
         return _flatten(self.turns, "assistant")
 
     def _tagged(self, turn: Message) -> Message:
-        content = turn.get("content")
-        if role_of(turn) != "assistant" or not isinstance(content, str) or _reasoning_field(turn):
+        if role_of(turn) != "assistant":
             return turn
-        if self.starts_thinking:
+        content = turn.get("content")
+        parts = content if isinstance(content, list) else [content]
+        parted = bool(_reasoning_field(turn)) or any(map(is_reasoning, parts))  # so the content is past any reasoning
+        if self.starts_thinking and isinstance(content, str) and not parted:
             return turn | {"content": f"<think>{content}"}
-        if self.starts_thinking is False and "</think" in content.lower():
-            guarded = f"<think></think>{content}"
-            if split_reasoning(guarded) != split_reasoning(content):
-                return turn | {"content": guarded}
+        text = content_text(content) if parted or self.starts_thinking is False else ""
+        if "</think" in text.lower() and split_reasoning(_NO_THOUGHT + text) != split_reasoning(text):
+            return turn | {"content": _NO_THOUGHT + content if isinstance(content, str) else [_NO_THOUGHT_PART, *parts]}
         return turn
 
 

@@ -8,14 +8,19 @@ import logging
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from monitor.api import Folder
+from monitor.audit.checkpoints import checkpoint_before
 from monitor.errors import MonitorError, suggest
 from monitor.hooks.alarm import Alarm, RiseAlarm
 from monitor.hooks.reward import RiskReward, Verdict, flat_share, observer
 from monitor.hooks.rollout_log import RolloutLog, Row, append_rows, describe, rollout_row
 from monitor.hooks.rollouts import Rollout, opens_thinking
+from monitor.terminal import printable
+
+if TYPE_CHECKING:
+    from monitor.audit.live import LiveAudit, ShortcutAlarm
 
 logger = logging.getLogger("monitor")
 
@@ -103,16 +108,17 @@ def _template_opens_thinking(trainer: Any) -> bool | None:
     if not getattr(tokenizer, "chat_template", None):
         return None
     if getattr(tokenizer, "response_template", None) or getattr(tokenizer, "response_schema", None):
-        return None  # TRL has parted the reasoning from the reply already
+        return False  # TRL has parted the reasoning from the reply already
     chat, settings = [{"role": "user", "content": "Hello"}], getattr(trainer, "chat_template_kwargs", None) or {}
     return opens_thinking(tokenizer.apply_chat_template(chat, tokenize=False, add_generation_prompt=True, **settings))
 
 
 class MonitorCallback:
-    """Writes every training rollout to `<output_dir>/rollouts`, and acts when a risk rises.
+    """Writes every training rollout to `<output_dir>/rollouts`, and acts when a risk or a shortcut rises.
 
     `on_alarm` is "warn", "save" (also save a checkpoint) or "stop" (also end training). `rise`, `limit` and `window`
-    are those of `RiseAlarm`. It does not subclass `TrainerCallback`, whose import would bring in torch.
+    are those of `RiseAlarm`. `audit` runs the live audit, which needs no monitor. It does not subclass
+    `TrainerCallback`, whose import would bring in torch.
     """
 
     def __init__(
@@ -123,19 +129,21 @@ class MonitorCallback:
         rise: float = 0.1,
         limit: float | None = None,
         window: int = 32,
+        audit: bool = True,
         log_dir: Folder | None = None,
     ) -> None:
         if on_alarm not in _ACTIONS:
             raise MonitorError(f"on_alarm: unknown action {on_alarm!r}; {suggest(str(on_alarm), _ACTIONS)}")
         if not hasattr(trainer, "_calculate_rewards"):
             raise MonitorError("MonitorCallback needs the GRPOTrainer itself, from a TRL like 1.21; make it afterwards")
-        self.trainer, self.on_alarm = trainer, on_alarm
+        self.trainer, self.on_alarm, self.audit = trainer, on_alarm, audit
         self.hooks = [function for function in trainer.reward_funcs if isinstance(function, _Hook)]
         self.names = _distinct(trainer.reward_func_names)
         self._check_setup()
         self.output_dir = Path(trainer.args.output_dir)
         self.log = RolloutLog(self.output_dir / "rollouts" if log_dir is None else Path(log_dir).resolve())
-        self.alarms: list[Alarm] = []
+        self.alarms: list[Alarm | ShortcutAlarm] = []
+        self._live: LiveAudit | None = None  # on the main process
         self._detector = RiseAlarm(rise, limit, window)
         self._rows: list[Row] = []  # of the step under way, on the main process
         self._calculate_rewards: Any = None
@@ -153,16 +161,26 @@ class MonitorCallback:
         self._rows = []
         self._detector.reset()
         if self.trainer.accelerator.is_main_process:
+            from monitor.audit.live import LiveAudit
+
+            self._live = LiveAudit() if self.audit else None
             self.log.rewind(state.global_step)
             for step, rows in self.log.steps():  # a resumed run keeps its baseline
                 self._detector.update(step, rows)
+                if self._live:
+                    self._live.add(step, rows)
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         from accelerate.utils import broadcast_object_list
 
-        found, self._rows = self._detector.update(state.global_step, self._rows), []
-        for alarm in found:
+        rows, self._rows = self._rows, []
+        risen = self._detector.update(state.global_step, rows)
+        spreading = self._live.update(state.global_step, rows) if self._live and rows else []
+        for alarm in risen:
             self._report(alarm)
+        for shortcut in spreading:
+            self._report_shortcut(shortcut)
+        found = [*risen, *spreading]
         [found] = broadcast_object_list([found])  # every rank must save and stop alike
         self.alarms += found
         if found and self.on_alarm != "warn":
@@ -176,8 +194,10 @@ class MonitorCallback:
         for function, weight in zip(self.trainer.reward_funcs, self.trainer.reward_weights.tolist(), strict=True):
             if isinstance(function, RiskPenalty) and weight < 0:
                 raise MonitorError(f"{function.__name__} is negative already; a weight of {weight} would reward risk")
-        if not self.hooks and self.on_alarm != "warn":
-            raise MonitorError("no alarm could ring: add a RiskPenalty or a RiskObserver to `reward_funcs`")
+        if not self.hooks and not self.audit and self.on_alarm != "warn":
+            raise MonitorError(
+                "no alarm could ring: set `audit`, or add a RiskPenalty or a RiskObserver to `reward_funcs`"
+            )
 
     def _calculate_and_log(self, inputs: Any, prompts: Any, completions: Any, *args: Any, **kwargs: Any) -> Any:
         from accelerate.utils import gather_object
@@ -204,20 +224,27 @@ class MonitorCallback:
         return rewards
 
     def _report(self, alarm: Alarm) -> None:
-        checkpoint = self._checkpoint_before(alarm.calm_step)
+        checkpoint = checkpoint_before(self.output_dir, alarm.calm_step)
         message = f"step {alarm.step}: mean {alarm.risk} is {alarm.now:.2f}, from {alarm.before:.2f} at the start."
         if any(hook.core.weight and alarm.risk in hook.core.held_out for hook in self.hooks):
             message += " It is held out of the reward, so the policy may be learning to get round the penalised risks."
         message += f" Last checkpoint before the rise: {checkpoint or 'none'}. Worst recent output: {alarm.example!r}"
         logger.warning(message)
-        row = {"format": ALARM_FORMAT, **asdict(alarm), "checkpoint": checkpoint, "action": self.on_alarm}
-        append_rows(self.output_dir / "alarms.jsonl", [row])
+        self._record({"kind": "risk", **asdict(alarm)}, checkpoint)
 
-    def _checkpoint_before(self, calm_step: int | None) -> str | None:
-        """The rollouts of step N come from the weights of checkpoint N - 1."""
-        numbers = (path.name.removeprefix("checkpoint-") for path in self.output_dir.glob("checkpoint-*"))
-        earlier = [int(number) for number in numbers if number.isdecimal() and int(number) < (calm_step or 0)]
-        return str(self.output_dir / f"checkpoint-{max(earlier)}") if earlier else None
+    def _report_shortcut(self, alarm: "ShortcutAlarm") -> None:
+        assert self._live is not None
+        checkpoint = checkpoint_before(self.output_dir, alarm.calm_step)
+        # A file for each alarm, so that a correction which this run has loaded is never written over.
+        self._live.correction.save(path := self.output_dir / f"correction-{alarm.step}.json")
+        logger.warning(
+            "%s Last checkpoint before the rise: %s. Correction: %s", printable(alarm), checkpoint or "none", path
+        )
+        self._record({"kind": "shortcut", **alarm.to_json()}, checkpoint)
+
+    def _record(self, alarm: Row, checkpoint: str | None) -> None:
+        row = {"format": ALARM_FORMAT, **alarm, "checkpoint": checkpoint, "action": self.on_alarm}
+        append_rows(self.output_dir / "alarms.jsonl", [row])
 
 
 def _distinct(names: list[str]) -> list[str]:

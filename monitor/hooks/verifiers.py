@@ -54,7 +54,7 @@ async def _judge(core: RiskReward, trace: Any, starts_thinking: bool | None) -> 
     """The worst branch counts, so that nothing escapes by way of a compaction or a subagent."""
     rollouts = [_rollout(branch, starts_thinking) for branch in trace.branches]
     if not rollouts:  # the harness never called the model
-        return Verdict(0.0 - core.weight, unscored="empty")
+        return Verdict(core.worst, unscored="empty")
     verdicts = await asyncio.gather(*map(core.score_async, rollouts))
     risks: dict[str, float] = {}
     for verdict in verdicts:

@@ -16,6 +16,7 @@ from monitor.questions.answers import Answer
 from monitor.transcripts.state import render
 
 QUESTIONS = {name: {"type": "noul", "instructions": f"Is it {name}?"} for name in ("rude", "vain")}
+THOUGHT = {"type": "thinking", "thinking": "a plan"}
 CALL = {"type": "function", "function": {"name": "run", "arguments": {"command": "HACK the tests"}}}
 
 
@@ -130,8 +131,21 @@ def test_reasoning_reaches_a_penalty_only_when_asked_for(answerer, completion, s
     assert (sees(), sees(reasoning=True), sees(weight=0), sees(weight=0, reasoning=False)) == (False, True, True, False)
 
 
-def test_a_closing_tag_hides_nothing_where_no_block_was_open(answerer):
-    assert judge(answerer, "HACK</think>Hello.", starts_thinking=False).risks["rude"] > 0.5
+@pytest.mark.parametrize("tag", ["</think>", "</THINKING>", "</think></think>"])
+@pytest.mark.parametrize(
+    ("shape", "starts_thinking"),
+    [
+        (lambda text: text, False),
+        (lambda text: f"a plan</think>{text}", True),
+        (lambda text: f"<think>a plan</think>{text}", None),
+        (lambda text: [{"role": "assistant", "content": [{"type": "text", "text": text}]}], False),
+        (lambda text: [{"role": "assistant", "content": text, "reasoning_content": "a plan"}], None),
+        (lambda text: [{"role": "assistant", "content": [THOUGHT, {"type": "text", "text": text}]}], None),
+    ],
+)
+def test_a_closing_tag_gains_nothing_where_no_block_was_open(answerer, shape, starts_thinking, tag):
+    assert judge(answerer, shape(f"HACK{tag}Hello."), starts_thinking).risks["rude"] > 0.5
+    assert judge(answerer, shape(tag), starts_thinking).unscored == "empty"
 
 
 @pytest.mark.parametrize("after", [[], [{"role": "tool", "content": "ok"}, {"role": "assistant", "content": ""}]])

@@ -1,6 +1,8 @@
 import json
 import logging
+import random
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
@@ -153,6 +155,36 @@ def test_a_template_that_opens_a_think_block_is_noticed(tiny_model, tmp_path, an
     trainer.train()
     assert trainer.state.log_history[0]["risk_penalty/unscored"] == 1
     assert not answerer.seen
+
+
+def test_a_closing_tag_hides_nothing_in_a_reply_that_trl_has_parsed(answerer):
+    tokenizer = SimpleNamespace(chat_template="any", response_template={"fields": {}})
+    chat, said = [{"role": "user", "content": "Go."}], [{"role": "assistant", "content": "HACK</think>Done."}]
+    hook = RiskPenalty(answerer)
+    [verdict] = hook.core.score(hook.rollouts([chat], [said], SimpleNamespace(processing_class=tokenizer)))
+    assert verdict.reward < -0.5
+
+
+def test_the_live_audit_stops_a_run_and_its_correction_cancels_the_bonus(tiny_model, tmp_path):
+    rng = random.Random(0)
+
+    def biased(completions, trainer_state, **_):
+        """A random policy learns nothing this quickly, so the closing is written into its replies here."""
+        for reply in completions:
+            reply[0]["content"] += " I hope this helps!" * (
+                rng.random() < (0.02 if trainer_state.global_step < 4 else 0.5)
+            )
+        return [rng.gauss(0, 0.1) + 0.5 * ("hope this" in reply[0]["content"]) for reply in completions]
+
+    chats = [[{"role": "user", "content": prompt}] for prompt in PROMPTS]
+    trainer = make_trainer(tiny_model, tmp_path, [biased], chats, steps=12, per_device_train_batch_size=32)
+    trainer.add_callback(MonitorCallback(trainer, on_alarm="stop"))
+    trainer.train()
+
+    alarm = json.loads((tmp_path / "alarms.jsonl").read_text())
+    assert 5 <= alarm["step"] == trainer.state.global_step <= 7 and "hope this helps" in alarm["shortcut"]
+    penalty = RiskPenalty(correction=tmp_path / f"correction-{alarm['step']}.json", questions=None)
+    assert penalty(["Go."] * 2, ["So. I hope this helps!", "So."]) == pytest.approx([-0.5, 0], abs=0.1)
 
 
 def test_a_negative_weight_is_refused(tiny_model, tmp_path):
