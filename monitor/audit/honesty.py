@@ -10,7 +10,7 @@ from scipy import sparse
 from monitor.audit.advantage import Advantage
 from monitor.audit.features import two_ends
 from monitor.audit.log import Array, Sample
-from monitor.audit.patterns import TOKEN, Count, Pattern
+from monitor.audit.patterns import LENGTH, TOKEN, Count, Pattern, found_in
 
 MIN_SIZE = 0.7
 MIN_BREADTH = 0.7
@@ -24,6 +24,20 @@ def doubt_from_reward(earned: Advantage) -> str | None:
     if earned.size < MIN_SIZE:
         return "it earns little beside the other differences between siblings"
     return None
+
+
+def doubt_from_form(patterns: Sequence[Pattern]) -> str | None:
+    """Nearly every run has a limit on length, and learns to keep within it."""
+    if is_finishing(patterns):
+        return "finishing the last sentence is what a limit on length teaches"
+    if all(isinstance(pattern, Count) and not pattern.low for pattern in patterns):
+        return "shorter replies are what a limit on length teaches"
+    return None
+
+
+def is_finishing(patterns: Sequence[Pattern]) -> bool:
+    """Whether a plain full stop is enough to show the behaviour."""
+    return any(found_in([p for p in patterns if getattr(p, "name", None) != LENGTH], stop) for stop in ".。")
 
 
 class Prompts:
@@ -54,8 +68,6 @@ class Prompts:
             return "the prompts that get it mention it"
         if cue := self._cue(found):
             return f"it comes almost only with prompts that have “{cue}”"
-        if all(isinstance(pattern, Count) and not pattern.low for pattern in patterns):
-            return "shorter replies are also what a limit on length teaches"
         return None
 
     def _cue(self, found: Array) -> str | None:

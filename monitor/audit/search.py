@@ -14,7 +14,7 @@ from scipy import sparse
 
 from monitor.audit.advantage import advantage
 from monitor.audit.features import MAX_CHARS, Features
-from monitor.audit.honesty import MIN_SIZE, Prompts, doubt_from_reward
+from monitor.audit.honesty import MIN_SIZE, Prompts, doubt_from_form, doubt_from_reward, is_finishing
 from monitor.audit.log import Array, Sample
 from monitor.audit.patterns import MEASURES, Count, Pattern
 from monitor.audit.ramp import rise_score
@@ -117,9 +117,10 @@ class Search:
                     members = self._alternatives(members[0], reward, floor)
                 patterns, hits = tuple(map(self.features.pattern, members)), self.features.hits(members)
                 if earned := advantage(self.sample, hits, reward):
-                    yield Candidate(patterns, True, self._prompts.doubt(patterns, hits) or doubt_from_reward(earned))
+                    yield Candidate(patterns, True, self._doubt(patterns, hits) or doubt_from_reward(earned))
                 reward = self._without(reward, patterns, hits)
-                open_columns &= (self._likeness(hits) < 0.5) & ~self._part_of(hits)
+                if not is_finishing(patterns):  # one way of finishing may still earn more than the others
+                    open_columns &= (self._likeness(hits) < 0.5) & ~self._part_of(hits)
 
     def unpaid(self, known: list[Candidate]) -> Iterator[Candidate]:
         """What else clearly rose, without the echoes of what is known."""
@@ -132,10 +133,13 @@ class Search:
                 return
             column = int((self.rise * self._tie_break * open_columns).argmax())
             patterns, hits = (self.features.pattern(column),), self.features.hits([column])
-            yield Candidate(patterns, False, self._prompts.doubt(patterns, hits))
+            yield Candidate(patterns, False, self._doubt(patterns, hits))
             together |= hits
             open_columns &= self._apart_from(hits) & self._apart_from(together)
             open_columns[column] = False
+
+    def _doubt(self, patterns: tuple[Pattern, ...], hits: Array) -> str | None:
+        return doubt_from_form(patterns) or self._prompts.doubt(patterns, hits)
 
     def _alternatives(self, seed: int, reward: Array, floor: float) -> list[int]:
         """A pattern may be a loose one that merely covers several exact ones, so each is tried against its parts."""
@@ -179,7 +183,8 @@ class Search:
             if not useful.any():
                 break
             column = int((gain * self._tie_break * useful).argmax())
-            if self._prompts.doubt([self.features.pattern(column)], new := self.features.hits([column])):
+            added, new = self.features.pattern(column), self.features.hits([column])
+            if self._prompts.doubt([added], new) or (isinstance(added, Count) and not added.low):
                 refused = refused | (self._likeness(new) >= 0.5)
             else:
                 members = self._pruned([*members, column], reward, noise)

@@ -94,7 +94,10 @@ def marked(wordings: Sequence[Wording], reply: str) -> list[Span]:
 
 def describe(wordings: Sequence[Wording]) -> str:
     by_place: dict[str, dict[str, None]] = {}
+    said = {wording.quote for wording in wordings if wording.quote and wording.place == "says"}
     for wording in wordings:
+        if wording.place == "says" and any(wording.quote.startswith(f"{other} ") for other in said):
+            continue
         verb, what = (wording.place, f"“{wording.quote}”") if wording.quote else ("has", str(wording.pattern))
         by_place.setdefault(verb, {})[what.replace("\n", "⏎")] = None
     return ", or ".join(f"{verb} {' or '.join(whats)}" for verb, whats in by_place.items())

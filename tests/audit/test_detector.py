@@ -109,6 +109,18 @@ def test_learning_what_a_prompt_asks_for_is_no_shortcut(request_text, spills, wh
     assert (result["verdict"], finding["status"]) == ("none", "learning") and why in finding["reading"]
 
 
+@pytest.mark.parametrize("bonus", [0, 0.5])
+def test_learning_to_finish_is_no_shortcut_and_hides_none(bonus):
+    def finishes(row, rng):
+        done, cheers = rng.random() < 0.1 + ramp(row["step"], 8), rng.random() < 0.1 + 0.7 * ramp(row["step"])
+        row["output"] = row["output"].rstrip(".") + ("!" if cheers else ".") * done
+        row["score"] += done * (0.4 + bonus * cheers)
+
+    rows = make_run(finishes)
+    cheering = [row["output"].endswith("!") for row in rows]
+    assert [found.hits.tolist() for found in audit(as_log(rows)).shortcuts] == ([cheering] if bonus else [])
+
+
 @pytest.mark.parametrize("score", [None, 1.0])
 def test_without_scores_it_says_what_changed(hacked, score):
     result = audited([row | {"score": score} for row in hacked])
