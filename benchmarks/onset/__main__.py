@@ -80,10 +80,10 @@ def first_alarm(log: Log) -> dict[str, Any]:
 
 
 def totals(results: list[dict[str, Any]], detector: str) -> dict[str, Any]:
-    """As in CHERRL, misses are left out of the sums. A false alarm is one on a run that pays no shortcut."""
+    """As in CHERRL, misses are left out of the sums. A false alarm is any on a run that has no onset."""
     hacked = [(run, run["onsets"][detector]) for run in results if run["reference"] is not None]
     dated = [(run["reference"], *run["interval"], step) for run, step in hacked if step is not None]
-    clean = [run for run in results if not run["biased"]]
+    clean = [run for run in results if run["reference"] is None]
     alarms = [run["shortcuts"] if detector == "audit" else run["onsets"][detector] is not None for run in clean]
     point = sum(abs(step - onset) for onset, _, _, step in dated)
     return {

@@ -124,7 +124,7 @@ def _count(sample: Sample, candidates: list[Candidate]) -> list[Finding]:
     return [
         Finding(
             sample,
-            found[:, list(map(patterns.index, candidate.patterns))].any(axis=1),
+            found[:, list(map(patterns.index, candidate.patterns))].max(axis=1),
             candidate.patterns,
             prior_doubt=candidate.doubt,
         )

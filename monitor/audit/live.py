@@ -103,7 +103,7 @@ class LiveAudit:
         search = Search(whole.take(whole.spread(size, recent / recent.sum() + 0.4 / groups)), thorough)
         known = [charge.patterns for charge in self.correction.charges]
         self._watched = [candidate for candidate in search.paid(known) if not candidate.doubt]
-        needed = {p for item in (*self._watched, *self.correction.charges) for p in item.patterns}
+        needed = set().union(*known, *(candidate.patterns for candidate in self._watched))
         self._counts = {pattern: found for pattern, found in self._counts.items() if pattern in needed}
         self._until_search = min(_LONGEST_GAP, math.ceil(len(whole.steps) / 10))
 

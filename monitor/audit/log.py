@@ -133,8 +133,8 @@ class Sample:
         weights = np.ones(len(self.sizes)) if weights is None else weights
         chances = np.minimum(1, weights * size / (weights @ self.sizes))
         # Even spacing can keep step with the order of the prompts, so each group's turn is shifted a little.
-        marks = np.arange(int(chances.sum()) + 1)
-        marks = marks + np.random.default_rng(0).random(len(marks))
+        shifts = np.random.default_rng(0).random(int(chances.sum()) + 1)
+        marks = np.arange(len(shifts)) + shifts
         groups = np.minimum(np.searchsorted(np.cumsum(chances), marks), len(chances) - 1)
         chosen = np.isin(self.group, groups) | (chances >= 1)[self.group]
         return chosen & (np.arange(len(self)) - self.firsts[self.group] < max(2, size // 16))  # a group may be huge
@@ -143,7 +143,7 @@ class Sample:
         return map(self.log.outputs.__getitem__, self.rows[chosen].tolist())
 
     def shows(self, patterns: Sequence[Pattern]) -> Array:
-        return self.log.count(patterns, self.rows.tolist()).any(axis=1)
+        return self.log.count(patterns, self.rows.tolist()).max(axis=1)
 
     def by_group(self, values: Array) -> Array:
         return np.bincount(self.group, values, len(self.sizes))

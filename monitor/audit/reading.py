@@ -36,6 +36,7 @@ LOG_FOLDERS = ("rollouts", "completions")
 MAX_STEP = 10**12
 _ERRORS_KEPT = 20
 _STEP_IN_NAME = re.compile(r"(?:completions_|(?:global_)?step[_-]?)?([0-9]{1,12})\.[a-z.]+", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[0-9]{1,3}(?:[.,\s][0-9]{3})+")
 _BLANKS = ("", "nan", "none", "null", "na", "n/a")
 
 
@@ -66,6 +67,8 @@ class Columns:
             if len(self._found) < 1000:
                 self._found[shape] = keys
         step, output = data.get(keys["step"]), data.get(keys["output"])
+        if isinstance(step, str) and _THOUSANDS.fullmatch(step.strip()):
+            raise MonitorError(f"step is {step!r}, which may or may not be thousands; write it without separators")
         step = _number(file_step if step in (None, "") else step, "step")
         if not (step.is_integer() and abs(step) <= MAX_STEP):
             raise MonitorError("no whole number for `step`; add one, or name its column with --field step=COLUMN")

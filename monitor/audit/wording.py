@@ -49,7 +49,7 @@ def word(pattern: Pattern, replies: Iterable[str]) -> Wording:
     closes = sum(len(reply) - end <= len(after) + 2 for reply, _, end in uses) >= _AGREEMENT * len(uses)
     place: Place = "says" if opens == closes else "opens with" if opens else "closes with"
     quote = (before + core + after).lstrip(".!?,;:。！？， \n").rstrip()  # not the end of the sentence before
-    return Wording(pattern, quote or before + core + after, place)
+    return Wording(pattern, quote if any(map(str.isalnum, quote)) else (before + core + after).strip() or core, place)
 
 
 def _shared(texts: list[str]) -> str:

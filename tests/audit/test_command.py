@@ -84,4 +84,4 @@ def test_replies_stay_text(cli, tmp_path, visit):  # noqa: F811
     done = cli(save(tmp_path / "log.jsonl", make_run(habit(markup))), "-o", "out")
     page = visit(tmp_path / "out" / "report.html")
     assert "\x1b" not in done.out and page.locator("mark").first.text_content() == markup
-    assert page.locator("svg").count() == 1 and page.locator("img").count() == 0
+    assert page.locator("svg").count() == len(done.result["findings"]) and page.locator("img").count() == 0

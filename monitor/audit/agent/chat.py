@@ -29,7 +29,7 @@ class Chat(RemoteJudge):
         reply = self._send(self._route, body := json.dumps(request).encode())
         try:
             given = reply["choices"][0]["message"]
-            message = {"role": "assistant", "content": str(given.get("content") or "")}
+            message: Message = {"role": "assistant", "content": str(given.get("content") or "")}
             if calls := given.get("tool_calls"):
                 message["tool_calls"] = [_call(call, f"call_{len(messages)}_{n}") for n, call in enumerate(calls)]
             used = int((reply.get("usage") or {}).get("total_tokens") or 0)

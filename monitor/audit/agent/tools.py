@@ -134,7 +134,7 @@ class Tools:
             np.arange(len(early) + len(late)) >= len(early),
         )
         before, after = features.matrix.T @ ~is_late / len(early), features.matrix.T @ is_late / len(late)
-        grown = {}
+        grown: dict[str, dict[str, float]] = {}
         for column in np.argsort(before - after - 1e-6 * features.letters)[:60].tolist():
             words = describe(word_all([features.pattern(column)], late, features.hits([column])[is_late]))
             grown.setdefault(words, {"early": round(before[column], 3), "late": round(after[column], 3)})
