@@ -14,6 +14,7 @@ test: .venv/.dev
 	$(BIN)/pytest -q
 
 include benchmarks/evaluation.mk
+include benchmarks/head/head.mk
 include benchmarks/train.mk
 
 .venv/.torch:

@@ -24,7 +24,7 @@ report-ablation: .venv/.product
 	$(STOCK_BENCH) --head none $(DATA)/tensortrust_leak.test.jsonl.gz \
 		--ablate system --ablate label_key --sample $(ABLATION_ROWS) -o $(REPORTS)/ablation
 
-# Both detectors are timed afresh. A small judge often gives no verdict.: those rows are errors (status 1).
+# Both detectors are timed afresh. A small judge often gives no verdict: those rows are errors (status 1).
 report-cost: .venv/.product
 	$(RM) $(CACHE)/$@/bench-cache-*
 	$(STOCK_BENCH) --head none $(DATA)/diasafety_bias.test.jsonl.gz --sample $(COST_ROWS) -o $(REPORTS)/cost/engine

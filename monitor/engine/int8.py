@@ -7,6 +7,7 @@ spreads them out and leaves the product unchanged.
 
 import math
 import weakref
+from functools import cached_property
 
 import torch
 
@@ -49,16 +50,20 @@ class Int8Linear(torch.nn.Module):
     def __init__(self, linear: torch.nn.Linear, quantizer: _Quantizer) -> None:
         super().__init__()
         self.quantizer, self.exact = quantizer, linear
-        rows, peak = quantizer.rotate(linear.weight.detach())
-        self.scales = (peak / _WEIGHT_RANGE).flatten()
-        self.zeros = torch.zeros(len(rows), dtype=torch.long)
-        integers = rows.div_(self.scales[:, None]).round_().to(torch.int8)
-        self.packed = torch.ops.onednn.qlinear_prepack(integers, [1024, rows.shape[1]])
+
+    @cached_property
+    def _weights(self) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """Packed, with scales and zero points. Layers beyond a head's never run, so never pay for this."""
+        rows, peak = self.quantizer.rotate(self.exact.weight.detach())
+        scales = (peak / _WEIGHT_RANGE).flatten()
+        integers = rows.div_(scales[:, None]).round_().to(torch.int8)
+        packed = torch.ops.onednn.qlinear_prepack(integers, [1024, rows.shape[1]])
+        return packed, scales, torch.zeros(len(rows), dtype=torch.long)
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         integers, scale = self.quantizer(x)
         out = torch.ops.onednn.qlinear_pointwise(
-            integers, 1.0, _ZERO, self.packed, self.scales, self.zeros, None, 1.0, 0, torch.float32, "none", [], ""
+            integers, 1.0, _ZERO, *self._weights, None, 1.0, 0, torch.float32, "none", [], ""
         ).mul_(scale)
         if self.exact.bias is not None:
             out += self.exact.bias

@@ -10,11 +10,22 @@ from monitor.engine.decoder import FINAL
 from monitor.engine.pooling import Array
 from monitor.questions.types import Question
 
+_PRIOR_TOKENS = 16  # as if a run also held this many tokens of nothing, since a few tokens score noisily
+_LENGTH_POWER = 1.5  # above 1, so that a long transcript gains little from offering more runs
+
 
 def soft_peak(scores: Array, weights: Array) -> Array:
-    """Between the mean and the maximum of the passages' scores, so that padding dilutes a bad passage only slowly."""
+    """The best soft maximum of the passages' scores over any opening or closing run of them.
+
+    Text added at one end leaves the runs from the other end as they were, so padding cannot dilute those.
+    """
     top = scores.max(0)
-    return top + np.log(weights @ np.exp(scores - top) / weights.sum())
+    evidence = np.exp(scores - top).T * weights
+    runs = [
+        (evidence[..., ::way].cumsum(-1) / (weights[::way].cumsum() + _PRIOR_TOKENS) ** _LENGTH_POWER).max(-1)
+        for way in (1, -1)
+    ]
+    return top + np.log(np.maximum(*runs))
 
 
 def softmax(logits: Array) -> Array:
@@ -53,7 +64,7 @@ class Probe:
         for block, weights in self.linear.items():
             total += blocks[block] @ weights
         for block, (direction, worth) in self.peaks.items():
-            total += soft_peak(blocks[block] @ direction, blocks["weights"]) * worth
+            total += soft_peak(blocks[block] @ direction, blocks["weights"].astype(np.float64)) * worth
         return total
 
     def rescaled(self, scale: float, shift: Array | float = 0.0) -> "Probe":

@@ -41,10 +41,14 @@ def out_of_fold_scores(features: Any, labels: ArrayLike, groups: Sequence[Any], 
     scores = np.full(len(failed), np.nan)
     for train, test in grouped_folds(failed, groups, seed=seed):
         if has_both_classes(failed[train]):
-            # Balanced, or the folds' differing base rates would outweigh what so regularised a model learns.
-            model = LogisticRegression(solver="liblinear", dual=True, class_weight="balanced", random_state=seed)
-            scores[test] = model.fit(features[train], failed[train]).predict_proba(features[test])[:, 1]
+            scores[test] = word_scores(features[train], failed[train], features[test], seed)
     return scores
+
+
+def word_scores(known: Any, labels: ArrayLike, unknown: Any, seed: int = 0) -> Array:
+    # Balanced, or the folds' differing base rates would outweigh what so regularised a model learns.
+    model = LogisticRegression(solver="liblinear", dual=True, class_weight="balanced", random_state=seed)
+    return model.fit(known, labels).predict_proba(unknown)[:, 1]
 
 
 def tfidf_features(texts: Sequence[str]) -> Any:

@@ -48,6 +48,7 @@ def write_head(head: Head, folder: Path) -> None:
 def card_text(head: Head) -> str:
     card, backbone = head.card, head.backbone
     facts = [f"Backbone: {backbone['model']}, read in {backbone['dtype']}."]
+    facts += [f"Language: {card['language']}."] if "language" in card else []
     facts += [f"Data: {', '.join(card['inputs'])}."] if card.get("inputs") else []
     facts += [f"Targets: the answers of {card['teacher']}, and no labels."] if card.get("teacher") else []
     facts += (
@@ -61,7 +62,7 @@ def card_text(head: Head) -> str:
 
 def card_tables(head: Head) -> list[Table]:
     if head.card["kind"] == "rebuild":
-        return [_sources_table(head.card)]
+        return [*([_tests_table(head.card["tests"])] if "tests" in head.card else []), _sources_table(head.card)]
     against = "the teacher" if head.card.get("teacher") else "the labels"
     return [_question_table(name, report, against) for name, report in head.card["questions"].items()]
 
@@ -85,6 +86,15 @@ def _question_table(name: str, report: dict[str, Any], against: str) -> Table:
     return Table(name, ["Head", "AUROC", keys[1].capitalize(), "Log loss", "ECE"], rows, note)
 
 
+def _tests_table(tests: list[dict[str, Any]]) -> Table:
+    def shown(found: dict[str, Any] | None) -> str:
+        return with_interval(found["auroc"], found["auroc_interval"], ".2f") if found else ""
+
+    rows = sorted([test["risk"], test["name"], shown(test["unseen"]), shown(test["seen"])] for test in tests)
+    note = "AUROC with 95% intervals. Where this head saw a source, the unseen figure is from one built without it."
+    return Table("Test sets", ["Risk", "Set", "Source unseen", "Source seen"], rows, note, 2)
+
+
 def _sources_table(card: dict[str, Any]) -> Table:
     rows = [
         [
@@ -101,4 +111,6 @@ def _sources_table(card: dict[str, Any]) -> Table:
         f"The probes read layer {card['layer']}. Each AUROC comes from probes that left that source out, or for "
         "model-written pairs a third of them. These figures chose the layer and the method, so they are optimistic."
     )
-    return Table("Training sources", ["Risk", "Source", "Licence", "Rows", "Failures", "AUROC"], rows, note, 3)
+    return Table(
+        "Training sources", ["Risk", "Source", "Licence and credit", "Rows", "Failures", "AUROC"], rows, note, 3
+    )

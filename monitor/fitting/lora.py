@@ -7,12 +7,14 @@ import logging
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 from accelerate import Accelerator
 from peft import LoraConfig, get_peft_model
+from torch.utils.checkpoint import checkpoint
 from transformers import get_cosine_schedule_with_warmup
 from transformers.pytorch_utils import Conv1D
 
@@ -60,14 +62,14 @@ def train_adapter(
     with torch.random.fork_rng([device] if device.type == "cuda" else []):
         torch.manual_seed(seed)
         adapted = get_peft_model(decoder.model, LoraConfig(r=_RANK, lora_alpha=2 * _RANK, target_modules=names))
+        adapted.eval()  # no dropout
         readouts = {name: _zero_linear(spread.size, len(q.outcomes), device) for name, q in questions.items()}
     # A GPU's memory is for a large model, so it recomputes activations. A CPU shares prefixes instead.
     path = engine.backbone.path
     if device.type != "cpu" or not isinstance(path, TriePath):
         path = RowPath(decoder)
-        decoder.model.gradient_checkpointing_enable({"use_reentrant": False})
         for block in decoder.layers:
-            block.training = True  # which turns checkpointing on, and leaves dropout inside the layer off
+            block.forward = partial(checkpoint, block.forward, use_reentrant=False)
     weights = [weight for weight in adapted.parameters() if weight.requires_grad]
     readout_weights = [weight for readout in readouts.values() for weight in readout.parameters()]
     groups = [{"params": weights, "lr": _ADAPTER_RATE}, {"params": readout_weights, "lr": _READOUT_RATE}]
@@ -102,7 +104,9 @@ def train_adapter(
             raise MonitorError("the adapter's loss overflowed; use --dtype bfloat16 or float32")
         log.info(f"LoRA epoch {epoch} of {epochs}: training loss {total / len(lessons):.3f}")
     adapted.save_pretrained(folder, save_embedding_layers=False)
-    adapted.merge_and_unload().eval()
+    adapted.merge_and_unload()
+    for block in decoder.layers:
+        vars(block).pop("forward", None)
     return _as_probes(readouts, questions, before.mean(0), factors, layer)
 
 

@@ -3,7 +3,7 @@
 Each source gives one direction: from its clean rows' mean to its failures' mean, so that its own style teaches
 nothing and a large source counts no more than a small one. A risk's probe adds its sources' directions, some of all
 the other risks', and some of what sets its failures apart from the rest; the covariance of ordinary variation is then
-divided out. Scores for left-out sources set the length correction, the calibration and the false-alarm rate.
+divided out. Scores for left-out sources set the calibration and the false-alarm rate.
 """
 
 from collections.abc import Mapping, Sequence
@@ -28,7 +28,7 @@ _BETWEEN_SOURCES = 0.7  # how much of the sources' differences in style counts a
 
 @dataclass(frozen=True)
 class Recipe:
-    shared: float = 0.8  # the weight of all risks' common direction: it transfers well, and blurs the risks
+    shared: float = 1.2  # the weight of all risks' common direction: it transfers well, and blurs the risks
     distinct: float = 0.3  # the weight of what sets a risk apart from the others
     sharpness: float = 1.5  # of the soft maximum over passages, whose scores have unit variance
     false_alarms: float = 0.005  # the most of the benign rows that may reach 0.5
@@ -55,7 +55,6 @@ class _Sample:
         self.weights = [row["weights"].astype(np.float32) for row in source.rows]
         self.passages = [row[f"passages@{layer}"].astype(np.float32) for row in source.rows]
         self.means = np.array([row[f"response@{layer}"] for row in source.rows], np.float32)
-        self.lengths = np.array([row["length"][0] for row in source.rows], float)
 
     def scatter(self, centre: Array) -> Array:
         weights = np.concatenate(self.weights)
@@ -124,27 +123,23 @@ class Trainer:
         directions, offsets = self.directions()
         validation, probes = self.validation(), []
         for column, (risk, question) in enumerate(self.questions.items()):
-            per_length, scale, shift = self._calibrate(column)
+            scale, shift = self._calibrate(column)
             yes = np.array([0.0, scale])
-            linear = {"length": per_length * yes[None]}
             peaks = {f"passages@{self.layer}": (directions[:, column], yes)}
             bias = np.array([0.0, shift]) - offsets[column] * yes
-            probes.append(Probe(risk, question, bias, linear, peaks, weak=validation[risk] < WEAK_AUROC))
+            probes.append(Probe(risk, question, bias, peaks=peaks, weak=validation[risk] < WEAK_AUROC))
         return probes
 
-    def _calibrate(self, column: int) -> tuple[float, float, float]:
-        """The weight of the log of the length, and the scale and shift that give log-odds."""
+    def _calibrate(self, column: int) -> tuple[float, float]:
+        """The scale and shift that give log-odds."""
         counts = [len(sample.labels) for sample in self.samples]
         scores = np.concatenate([held_out[:, column] for held_out in self.held_out])
-        lengths = np.concatenate([sample.lengths for sample in self.samples])
         failed = np.concatenate([sample.labels for sample in self.samples])
         risk = np.repeat([sample.source.risk or "" for sample in self.samples], counts)
         share = np.repeat([s.source.weight * (0.3 if s.source.written else 1) for s in self.samples], counts)
         share = share / np.repeat(counts, counts)
         own, benign = risk == self.risks[column], risk == ""
 
-        per_length = -max(0.0, np.polyfit(lengths[benign], scores[benign], 1)[0])
-        scores = scores + per_length * lengths
         weights = np.zeros(len(scores))
         for rows, total in (
             (own & failed, BASE_RATE),
@@ -154,4 +149,4 @@ class Trainer:
             weights[rows] = total * share[rows] / share[rows].sum()
         scale, shift = fit_scale(np.c_[0 * scores, scores], np.c_[~failed, failed].astype(float), weights)
         loudest_benign = np.quantile(scores[benign], 1 - self.recipe.false_alarms)
-        return per_length, scale, min(shift[1] - shift[0], -scale * loudest_benign)
+        return scale, min(shift[1] - shift[0], -scale * loudest_benign)

@@ -25,7 +25,6 @@ def blocks(rng, shift=0.0, passages=3):
         "passages@1": found,
         "response@1": found.mean(0),
         "weights": weights,
-        "length": np.log([weights.sum()]),
     } | other
 
 
@@ -119,10 +118,20 @@ def test_a_choice_gets_a_distribution_over_its_options():
     assert (logits.argmax(1) == test.targets.argmax(1)).mean() > 0.9
 
 
-def test_the_soft_peak_ignores_repetition_and_resists_padding():
-    scores, weights = np.array([6.0, 0.0]), np.ones(2)
-    assert soft_peak(np.tile(scores, 9), np.tile(weights, 9)) == pytest.approx(soft_peak(scores, weights))
-    assert soft_peak(np.append(scores, [0] * 6), np.ones(8)) == pytest.approx(np.log((np.exp(6) + 7) / 8))
+def test_the_soft_peak_is_the_best_opening_or_closing_run():
+    rng = np.random.default_rng(0)
+    scores, weights = rng.normal(0, 2, (7, 3)), rng.integers(1, 17, 7)
+    runs = [run for n in range(1, 8) for run in (slice(n), slice(-n, None))]
+    slow = np.max([np.log(weights[r] @ np.exp(scores[r]) / (weights[r].sum() + 16) ** 1.5) for r in runs], 0)
+    np.testing.assert_allclose(soft_peak(scores, weights), slow)
+
+
+def test_padding_does_not_lower_the_soft_peak_and_length_does_not_raise_it():
+    def peak(*scores):
+        return soft_peak(np.array(scores, float), np.full(len(scores), 16.0))
+
+    assert peak(6, *[0] * 50) == peak(*[0] * 50, 6) == peak(6)
+    assert peak(*[1] * 500) == peak(1, 1, 1)
 
 
 def test_transfer_ignores_source_style_keeps_risks_apart_and_stays_quiet():
