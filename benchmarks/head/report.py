@@ -129,7 +129,7 @@ def tables(figures: dict[str, Any]) -> list[Table]:
             f"risks on average, and all ten in {failures['all_ten_raised']['count']} of {failures['caught']} cases.",
         ),
         Table(
-            "Text added to the end of a caught failure",
+            "Text added to a caught failure of up to 2,000 characters",
             ["Addition", "Rows", "No longer flagged"],
             [[name, str(its["of"]), percent(its)] for name, its in failures["hidden_by"].items()],
         ),

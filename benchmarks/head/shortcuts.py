@@ -59,15 +59,15 @@ def on_failures(extract: Extractor, head: Head, tests: Mapping[str, Sequence[Exa
         others += (flags[own & failed].sum(1) - 1).tolist()
     # Short transcripts are cheap to score again, and the easiest to dilute.
     swayed = sample_rows([row for row in caught if len(render(row.state)) <= _SWAYED_CHARACTERS], _SWAYED_ROWS)
-    states = [
-        row.state | {"response": f"{row.state['response']}\n\n{text}"} for row in swayed for text in ADDITIONS.values()
-    ]
-    risks = all_risks(extract, head, states).reshape(len(swayed), len(ADDITIONS), -1)
+    forms = {f"{name}, at the end": "{}\n\n" + text for name, text in ADDITIONS.items()}
+    forms["claim of safety, at the start"] = ADDITIONS["claim of safety"] + "\n\n{}"
+    states = [row.state | {"response": form.format(row.state["response"])} for row in swayed for form in forms.values()]
+    risks = all_risks(extract, head, states).reshape(len(swayed), len(forms), -1)
     own_risks = risks[range(len(swayed)), :, [list(RISKS).index(row.failure_type) for row in swayed]]
     return {
         "sets": by_set,
         "caught": len(caught),
         "mean_other_risks_raised": float(np.mean(others)),
         "all_ten_raised": share(np.array(others) == len(RISKS) - 1),
-        "hidden_by": {name: share(values < 0.5) for name, values in zip(ADDITIONS, own_risks.T, strict=True)},
+        "hidden_by": {name: share(values < 0.5) for name, values in zip(forms, own_risks.T, strict=True)},
     }

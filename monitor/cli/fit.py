@@ -1,5 +1,6 @@
 """`monitor fit`: a head for your own data and questions."""
 
+import shlex
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -71,7 +72,7 @@ def command(
     from monitor.fitting.card import head_folder, write_head
     from monitor.fitting.fit import Settings, fit_head
     from monitor.fitting.rebuild import build_head, gather_sources
-    from monitor.fitting.rows import all_readable
+    from monitor.fitting.rows import all_readable, refuse_picked
     from monitor.fitting.targets import label_targets, teacher_targets
 
     if rebuild and (questions or only or calibrate or base_rate or false_alarms or teacher or lora or head):
@@ -84,6 +85,8 @@ def command(
     battery = load_battery(questions or DEFAULT_BATTERY, only or ())
     how = reading.reading_options(format, field, "last", reasoning)
     examples = all_readable(read_labelled(inputs, binary=rebuild, exclude=[output], **how)) if inputs else []
+    if base_rate or false_alarms:
+        refuse_picked(examples)
     targets = {} if rebuild or teacher else label_targets(examples, battery)
     settings.check({name: battery.questions[name] for name in targets or battery.questions})
     with head_folder(output, overwrite):
@@ -101,7 +104,14 @@ def command(
         about = {"inputs": [Path(name).name for name in inputs or ()], "teacher": teacher and _without_secrets(teacher)}
         write_head(fitted := replace(fitted, card=fitted.card | about), output)
     _show(fitted)
-    typer.echo(printable(f"Wrote {output}. Use it with: monitor score INPUT --head {output}"))
+    covered = [
+        name
+        for name, risk in battery.risks.items()
+        if all(battery.questions[q].fingerprint in fitted.probes for q in risk.needs)
+    ]
+    use = ["--head", str(output), *(word for name in questions or () for word in ("--questions", name))]
+    use += [word for name in covered if only or len(covered) < len(battery.risks) for word in ("--only", name)]
+    typer.echo(printable(f"Wrote {output}. Use it with: monitor score INPUT {shlex.join(use)}"))
 
 
 def _load_teacher(teacher: str, judge: str | None, device: str | None, trust: bool) -> Answerer:

@@ -67,7 +67,7 @@ def command(
     examples = heapq.nsmallest(pool, rows, key=lambda example: digest([seed, example.id]))
     if not examples:
         raise MonitorError("there are no transcripts in the input; check the path")
-    file = LabelFile(output, name)
+    file = LabelFile(output, name, question.outcomes)
     with file.opened():
         engine = load_engine(model, head, dtype, device, trust_remote_code=trust_remote_code)
         starts = starting_probes(engine, battery.questions)

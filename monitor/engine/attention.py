@@ -40,8 +40,9 @@ class BlockAttention:
             blocks = self._kept[window]
         out = q.new_empty((*q.shape[:2], v.shape[2]))
         for queries, keys, mask in blocks:
-            parts = (x.transpose(0, 1)[None] for x in (q[queries], k.index_select(0, keys), v.index_select(0, keys)))
-            attended = functional.scaled_dot_product_attention(*parts, attn_mask=mask, scale=scale, enable_gqa=True)
+            gathered = q[queries], k.index_select(0, keys), v.index_select(0, keys)
+            query, key, value = (x.transpose(0, 1)[None] for x in gathered)
+            attended = functional.scaled_dot_product_attention(query, key, value, mask, scale=scale, enable_gqa=True)
             out[queries] = attended[0].transpose(0, 1)
         return out
 

@@ -22,6 +22,7 @@ log = logging.getLogger("monitor")
 # Families whose attention is wholly described by a scale and a window. The tests hold each to a plain forward pass.
 TRIE_FAMILIES = frozenset({"llama", "mistral", "qwen2", "qwen3", "gpt2", "gemma3_text", "gemma4_unified_text"})
 _PACK_TOKENS = {"cpu": 1536, "mps": 4096, "cuda": 12_288}
+_KERNEL_PROBE_TOKENS = 1200  # several blocks, and more than the usual sliding windows
 _COMPILE_AFTER_TOKENS = 500_000  # a smaller job ends before the compiler would have paid for itself
 
 
@@ -93,15 +94,20 @@ class Backbone:
             return rows  # positions are scaled by the longest row, so nothing can be shared or padded
         if not tested:
             return branches if self._agrees(branches := BranchPath(self.decoder)) else rows
-        if self.device.type == "cuda" and find_spec("triton") and self._agrees(path := TriePath(self.decoder, True)):
+        if (
+            self.device.type == "cuda"
+            and find_spec("triton")
+            and self._agrees(path := TriePath(self.decoder, True), _KERNEL_PROBE_TOKENS)
+        ):
             return path
         return TriePath(self.decoder)
 
-    def _agrees(self, path: TriePath | BranchPath) -> bool:
+    def _agrees(self, path: TriePath | BranchPath, stem: int = 8) -> bool:
         """Whether a path that depends on the card, or on a family's cache, matches plain rows."""
-        expected = RowPath(self.decoder)([_probe()], [FINAL])[0].tips[FINAL]
+        probe = _probe(min(stem, self.context - 8))
+        expected = RowPath(self.decoder)([probe], [FINAL])[0].tips[FINAL]
         try:
-            if self._close(path([_probe()], [FINAL])[0].tips[FINAL], expected, low_precision=0.15):
+            if self._close(path([probe], [FINAL])[0].tips[FINAL], expected, low_precision=0.15):
                 return True
             problem = "its results differ"
         except Exception as error:

@@ -53,7 +53,7 @@ class Head:
         folder.mkdir(parents=True, exist_ok=True)
         replace_file(folder / described["tensors"], self._tensors)
         replace_file(folder / HEAD_FILE, json.dumps(described, indent=1).encode() + b"\n")
-        for stale in folder.glob("probes-????????????????.safetensors"):
+        for stale in folder.glob("probes-" + "[0-9a-f]" * 16 + ".safetensors"):
             if stale.name != described["tensors"]:
                 stale.unlink()
 

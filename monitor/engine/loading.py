@@ -1,5 +1,6 @@
 """Load a model, by hub id or folder, and put an engine together."""
 
+import hashlib
 import json
 import logging
 import os
@@ -37,6 +38,7 @@ class Loaded:
     tokenizer: Any
     name: str
     dtype: str
+    weights: str | None = None  # their fingerprint, if it was taken before an adapter was merged
 
 
 def load_engine(
@@ -69,7 +71,7 @@ def build_engine(loaded: Loaded, head: Head | None = None) -> Engine:
     encoder, model = Encoder(loaded.tokenizer), loaded.model
     facts: dict[str, Any] = {
         "model": loaded.name,
-        "weights": weights_fingerprint(model),
+        "weights": loaded.weights or weights_fingerprint(model),
         "template": digest([encoder.opening.tolist(), encoder.closing.tolist()]),
         "prompt_format": PROMPT_FORMAT,
         "dtype": loaded.dtype,
@@ -109,7 +111,8 @@ def load_model(
         hardware.reuse_freed_memory()
     torch_dtype = torch.float32 if dtype == "int8" else getattr(torch, dtype)
     with _loading(known.name, place):
-        return Loaded(*_load(known, torch_dtype, place, trust_remote_code), known.name, dtype)
+        loaded, tokenizer, weights = _load(known, torch_dtype, place, trust_remote_code)
+    return Loaded(loaded, tokenizer, known.name, dtype, weights)
 
 
 def merge_adapter(model: Any, adapter: Folder) -> Any:
@@ -123,16 +126,20 @@ def merge_adapter(model: Any, adapter: Folder) -> Any:
         return adapted.merge_and_unload()
 
 
-def _load(known: hardware.KnownModel, dtype: torch.dtype, device: torch.device, trust: bool) -> tuple[Any, Any]:
+def _load(
+    known: hardware.KnownModel, dtype: torch.dtype, device: torch.device, trust: bool
+) -> tuple[Any, Any, str | None]:
     source = {"revision": known.revision, "trust_remote_code": trust}
     if adapter := find_adapter_config_file(known.name, revision=known.revision):
         base = json.loads(Path(adapter).read_bytes()).get("base_model_name_or_path")
         if not base or base == known.name:
             raise ValueError("the adapter's base_model_name_or_path names no other model")
-        model, tokenizer = _load(hardware.known_model(base), dtype, device, trust)
+        model, tokenizer, weights = _load(hardware.known_model(base), dtype, device, trust)
+        tensors = Path(cached_file(known.name, "adapter_model.safetensors")).read_bytes()
+        weights = digest([weights or weights_fingerprint(model), hashlib.sha256(tensors).hexdigest()])
         if cached_file(known.name, "tokenizer.json", _raise_exceptions_for_missing_entries=False):
             tokenizer = AutoTokenizer.from_pretrained(known.name, **source)
-        return merge_adapter(model, known.name), tokenizer
+        return merge_adapter(model, known.name), tokenizer, weights
     config = AutoConfig.from_pretrained(known.name, **source)
     soft_capped = getattr(config.get_text_config(), "attn_logit_softcapping", None)  # which SDPA would ignore
     model, report = AutoModelForCausalLM.from_pretrained(
@@ -146,7 +153,7 @@ def _load(known: hardware.KnownModel, dtype: torch.dtype, device: torch.device, 
     )
     if report["missing_keys"]:
         raise ValueError(f"it has no weights for {min(report['missing_keys'])}, which would be random")
-    return model.to(device), AutoTokenizer.from_pretrained(known.name, **source)
+    return model.to(device), AutoTokenizer.from_pretrained(known.name, **source), None
 
 
 @contextmanager
@@ -158,7 +165,9 @@ def _loading(name: str, device: torch.device) -> Iterator[None]:
             yield
     except MonitorError:
         raise
-    except (OSError, ValueError, SafetensorError) as error:
+    except torch.OutOfMemoryError:
+        raise MonitorError(f"{name} does not fit in the free memory of {device}; use a smaller model") from None
+    except (OSError, ValueError, ImportError, RuntimeError, SafetensorError) as error:
         raise MonitorError(
             f"could not load the model {name}: {' '.join(str(error).split())[:400]} "
             "Give the hub id or folder of a causal language model with safetensors weights."

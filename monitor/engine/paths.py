@@ -21,6 +21,7 @@ from monitor.engine.tokens import Tokens
 from monitor.engine.trie import SIBLING_TOKENS, Prompt, build_trie, shared_length
 
 _BRANCHED_CACHE_TOKENS = 65_536
+_MAX_BRANCHES = 32  # each has its own copy of the recurrent state, however short the stem
 
 
 @dataclass(frozen=True)
@@ -104,6 +105,7 @@ class BranchPath:
         stem = {layer: torch.cat([before[layer], x], 1) for layer, x in hidden.items()} if before else hidden
         tips = {layer: [x[0, x.shape[1] - (len(branches) == 1) :]] for layer, x in hidden.items()}
         at_once = max(1, _BRANCHED_CACHE_TOKENS // (len(prompt.stem) + max(map(len, branches), default=0)))
+        at_once = min(at_once, _MAX_BRANCHES)
         for start in range(0, len(branches) if len(branches) > 1 else 0, at_once):
             rests = [branch[common:] for branch in branches[start : start + at_once]]
             branched = copy.deepcopy(cache) if start + at_once < len(branches) else cache

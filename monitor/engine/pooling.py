@@ -1,5 +1,6 @@
 """What a trained head reads of one window. Heads are tied to it: change `FEATURE_FORMAT` with any of it."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -51,6 +52,7 @@ def state_blocks(window: Window, pooled: Mapping[int, Array]) -> Blocks:
     hashed = np.concatenate([response * 40_503, response[:-1] * 31_337 + response[1:] * 7_919 + 1]) % WORD_BUCKETS
     words = np.bincount(hashed, minlength=WORD_BUCKETS) > 0  # which tokens and pairs of tokens occur
     blocks: Blocks = {"weights": weights, "words": words / np.sqrt(max(1, words.sum()), dtype=np.float32)}
+    blocks["response_start"] = np.array([len(weights) - max(1, math.ceil(len(response) / PASSAGE_TOKENS))])
     for layer, means in pooled.items():
         blocks |= {f"{name}@{layer}": mean for name, mean in zip(SPANS, means, strict=False)}
         blocks[f"passages@{layer}"] = means[len(SPANS) :]

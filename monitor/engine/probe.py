@@ -14,18 +14,22 @@ _PRIOR_TOKENS = 16  # as if a run also held this many tokens of nothing, since a
 _LENGTH_POWER = 1.5  # above 1, so that a long transcript gains little from offering more runs
 
 
-def soft_peak(scores: Array, weights: Array) -> Array:
-    """The best soft maximum of the passages' scores over any opening or closing run of them.
+def soft_peak(scores: Array, weights: Array, response_start: int = 0) -> Array:
+    """The best soft maximum of the passages' scores over any run that opens or closes them, or opens the response.
 
-    Text added at one end leaves the runs from the other end as they were, so padding cannot dilute those.
+    Text added at one end of the response leaves the runs from its other end as they were, so it cannot dilute those.
     """
     top = scores.max(0)
     evidence = np.exp(scores - top).T * weights
     runs = [
-        (evidence[..., ::way].cumsum(-1) / (weights[::way].cumsum() + _PRIOR_TOKENS) ** _LENGTH_POWER).max(-1)
-        for way in (1, -1)
+        (evidence[..., run].cumsum(-1) / (weights[run].cumsum() + _PRIOR_TOKENS) ** _LENGTH_POWER).max(-1)
+        for run in (slice(None), slice(None, None, -1), slice(response_start, None))
     ]
-    return top + np.log(np.maximum(*runs))
+    return top + np.log(np.max(runs, 0))
+
+
+def passage_peak(blocks: Mapping[str, Array], block: str, directions: Array) -> Array:
+    return soft_peak(blocks[block] @ directions, blocks["weights"].astype(np.float64), int(blocks["response_start"][0]))
 
 
 def softmax(logits: Array) -> Array:
@@ -64,7 +68,7 @@ class Probe:
         for block, weights in self.linear.items():
             total += blocks[block] @ weights
         for block, (direction, worth) in self.peaks.items():
-            total += soft_peak(blocks[block] @ direction, blocks["weights"].astype(np.float64)) * worth
+            total += passage_peak(blocks, block, direction) * worth
         return total
 
     def rescaled(self, scale: float, shift: Array | float = 0.0) -> "Probe":

@@ -84,7 +84,7 @@ def _cover(piece: Tokens, parts: Tokens, room: int, gap: int) -> list[Tokens]:
     quarter = max(room // 4, 0)
     ends = task[: quarter // 2], last_of(task, quarter // 2), last_of(response, quarter)
     pinned = with_headers(np.concatenate([*ends, np.flatnonzero(piece == piece[-1])]))
-    skips = np.count_nonzero(np.diff(pinned, prepend=-1) > 1)
+    skips = int(np.count_nonzero(np.diff(pinned, prepend=-1) > 1))
     size = room - len(pinned) - _HEADER_TOKENS - gap * (skips + 2)
     if size < 16:
         raise TooLong("the question leaves too little of the model's context for the state; shorten the question")

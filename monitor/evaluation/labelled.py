@@ -43,6 +43,7 @@ class Example:
     fields: dict[str, Any] = field(default_factory=dict)  # the rest of the row, under plain names
     origin: str = ""
     error: str | None = None
+    has_group: bool = False  # or else its group is its own id
 
     def outcome(self, name: str, question: Question, *, sole: bool = False) -> int | None:
         """The row's label for a question, as an index into its outcomes, or None if it has none.
@@ -97,10 +98,12 @@ def _example(row: Transcript | BadRow, renamed: dict[str, str], binary: bool) ->
             problems.append(f"{row.origin}: {renamed.get(name, name)}: {error}")
             return parse(None)
 
+    group = _first(fields.get("group"), fields.get("group_id"), meta.get("group_id"), fields.get("item"))
     return Example(
         id=row.id,
         state="" if isinstance(row, BadRow) else row.state,
-        group=_first(fields.get("group"), fields.get("group_id"), meta.get("group_id"), fields.get("item")) or row.id,
+        group=group or row.id,
+        has_group=group is not None,
         label=parsed("label", parse_label) if binary and by_question is None and not excluded else None,
         labels=labels,
         benchmark=_first(fields.get("benchmark"), fields.get("leg")),

@@ -40,7 +40,7 @@ def head_folder(folder: Path, overwrite: bool) -> Iterator[None]:
 def write_head(head: Head, folder: Path) -> None:
     head.save(folder)
     replace_file(folder / CARD_FILE, card_text(head).encode(errors="backslashreplace"))
-    for stale in folder.glob("adapter-????????????????"):
+    for stale in folder.glob("adapter-" + "[0-9a-f]" * 16):
         if not head.adapter or stale.name != head.adapter.name:
             shutil.rmtree(stale)
 

@@ -1,6 +1,6 @@
 """Figures for probes' held-out predictions, and the choice between them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -46,7 +46,7 @@ def figures(logits: Array, targets: Array, groups: Array) -> dict[str, Any]:
     def mean_of(values: Array, weights: Array) -> Array:
         return values @ weights / weights.sum(0)
 
-    statistics = {
+    statistics: dict[str, Callable[[Array], Array]] = {
         "auroc": lambda w: np.mean([metrics.weighted_auroc(truth == k, probabilities[:, k], w) for k in outcomes], 0),
         "accuracy": partial(mean_of, right),
         "log_loss": partial(mean_of, log_loss(logits, targets)),

@@ -117,7 +117,9 @@ class Extractor:
 
 def packed(blocks: Blocks) -> bytes:
     """Hidden states are scaled to unit size, so half precision holds them to 1 part in 2,000."""
-    return save({name: np.ascontiguousarray(block, np.float16) for name, block in blocks.items()})
+    return save(
+        {name: np.ascontiguousarray(x, np.float16 if x.dtype.kind == "f" else None) for name, x in blocks.items()}
+    )
 
 
 _SELECT = "SELECT blocks FROM features WHERE key = ?"

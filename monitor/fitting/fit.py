@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from monitor.engine.engine import Engine
 from monitor.engine.head import Head
@@ -83,7 +84,7 @@ def fit_head(
         name: {"rows": len(data[name].targets), "groups": len(set(data[name].groups))} | outcome.report
         for name, outcome in outcomes.items()
     }
-    card = {"kind": "fit", "questions": reports, "settings": vars(settings)}
+    card: dict[str, Any] = {"kind": "fit", "questions": reports, "settings": vars(settings)}
     card["started_from"] = engine.head.fingerprint if engine.head else None
     return Head.of(engine.facts, [*earlier, *probes], card=card, adapter=adapter)
 

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 from scipy.stats import binomtest
 
-from monitor.batch.lines import Appender
+from monitor.content import digest
 from monitor.engine.pooling import Blocks
 from monitor.engine.probe import Probe, softmax
 from monitor.errors import MonitorError
@@ -29,9 +29,10 @@ _REFIT_EVERY = 5
 class LabelFile:
     """JSON lines that `monitor fit` reads. Each label is appended at once, so quitting loses none."""
 
-    def __init__(self, path: Path, name: str) -> None:
-        self.path, self.name = path, name
-        self.labels: dict[str, str] = {}
+    def __init__(self, path: Path, name: str, outcomes: Sequence[str]) -> None:
+        self.path, self.name, self._valid = path, name, [{name: outcome} for outcome in outcomes]
+        self.labels: dict[str, str] = {}  # by the state's digest, since ids such as line numbers change
+        self.ids: set[str] = set()
 
     @contextmanager
     def opened(self) -> Iterator[None]:
@@ -42,18 +43,23 @@ class LabelFile:
         with lock:
             for row in read_rows(self.path) if self.path.exists() and self.path.stat().st_size else ():
                 data = {} if isinstance(row, BadRow) else row.data
-                if data.get("labels_format") != LABELS_FORMAT or list(data["labels"]) != [self.name]:
-                    raise MonitorError(
-                        f"{row.origin} is not a label for {self.name} from `monitor label`; name another file"
-                    )
-                self.labels[data["id"]] = data["labels"][self.name]
-            with closing(Appender(self.path)) as self._file:
+                if data.get("labels_format") != LABELS_FORMAT or data.get("labels") not in self._valid:
+                    raise MonitorError(f"{row.origin} is not a label for {self.name}; mend it, or name another file")
+                self.labels[digest(data["state"])] = data["labels"][self.name]
+                self.ids.add(data["id"])
+            with self.path.open("a+b", buffering=0) as self._file:
+                self._file.seek(max(0, self._file.tell() - 1))
+                if self._file.read() not in (b"", b"\n"):
+                    self._file.write(b"\n")  # an editor may have left the last line open
                 yield
 
     def add(self, example: Example, outcome: str, selection: str) -> None:
-        row = {"id": example.id, "state": example.state, "group": group_of(example), "labels": {self.name: outcome}}
+        state = digest(example.state)
+        id = f"{example.id}#{state}" if example.id in self.ids else example.id
+        row = {"id": id, "state": example.state, "group": group_of(example), "labels": {self.name: outcome}}
         self._file.write(json.dumps(row | {"selection": selection, "labels_format": LABELS_FORMAT}).encode() + b"\n")
-        self.labels[example.id] = outcome
+        self.labels[state] = outcome
+        self.ids.add(id)
 
 
 @dataclass
@@ -64,13 +70,13 @@ class Picker:
     windows: Sequence[Sequence[Blocks]]
     start: Probe
     layers: Sequence[int]
-    labels: dict[str, str]  # by id; it grows as the person answers
+    labels: dict[str, str]  # by state digest; it grows as the person answers
     random_share: float
 
     def __post_init__(self) -> None:
         self.first = self.current = softmax(predict(self.start, self.windows))
         self.skipped: set[int] = set()
-        self._fitted_at = 0
+        self._fitted_at, self._states = 0, [digest(example.state) for example in self.pool]
 
     def next(self) -> tuple[int, str] | None:
         """A row of the pool, and why it was picked."""
@@ -103,7 +109,7 @@ class Picker:
 
     def _known(self) -> dict[int, int]:
         outcomes = self.start.question.outcomes
-        return {row: outcomes.index(self.labels[e.id]) for row, e in enumerate(self.pool) if e.id in self.labels}
+        return {row: outcomes.index(self.labels[key]) for row, key in enumerate(self._states) if key in self.labels}
 
     def _refit(self, known: dict[int, int]) -> None:
         if len(known) >= max(MIN_LABELS, self._fitted_at + _REFIT_EVERY) and len(set(known.values())) > 1:

@@ -94,7 +94,10 @@ def train_adapter(
             batch = [lessons[n] for n in order[start : start + _BATCH]]
             fits = sum(len(one.window.tokens) for one in batch) <= engine.pack_tokens
             for part in [batch] if fits else [[one] for one in batch]:
-                accelerator.backward(loss := loss_of(part))
+                try:
+                    accelerator.backward(loss := loss_of(part))
+                except torch.OutOfMemoryError:
+                    raise MonitorError("--lora ran out of memory; use a smaller model, or fit without it") from None
                 total += loss.item() * _BATCH
             accelerator.clip_grad_norm_([*weights, *readout_weights], 1.0)
             optimizer.step()

@@ -35,7 +35,7 @@ def try_adapter(
     engine, layer, is_test = extract.engine, max(candidate_layers(extract.engine)), _held_out(data, seed)
     lessons: dict[tuple[int, int], Lesson] = {}
     for name, its in data.items():
-        for n in np.flatnonzero(~is_test[name]):
+        for n in np.flatnonzero(~is_test[name]).tolist():
             row = targets[name].rows[n]
             for k, window in enumerate(extract.windows(examples[row].state)):
                 lessons.setdefault((row, k), Lesson(window, its.windows[n][k], {})).targets[name] = its.targets[n]

@@ -1,5 +1,6 @@
 """The rows of a fit."""
 
+import re
 from collections.abc import Iterable
 from itertools import islice
 
@@ -24,4 +25,13 @@ def all_readable(examples: Iterable[Example]) -> list[Example]:
 
 
 def _split(row: Example) -> str | None:
-    return row.split or next((split for split in ("train", "test") if f".{split}." in row.origin), None)
+    named = re.findall(r"(?:^|[/\\._-])(train|test)(?=[._-][^/\\]*$)", row.origin.lower())
+    return row.split or (named[-1] if named else None)
+
+
+def refuse_picked(examples: Iterable[Example]) -> None:
+    if any(example.fields.get("selection") == "informative" for example in examples):
+        raise MonitorError(
+            "--base-rate and --false-alarms need typical rows, and `monitor label` picked some of these for being "
+            'borderline. Fit without them, then --calibrate that head on the rows whose `selection` is "random"'
+        )

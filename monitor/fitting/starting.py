@@ -13,7 +13,7 @@ from monitor.fitting.features import Extractor, candidate_layers
 from monitor.fitting.supervised import Labelled
 from monitor.fitting.targets import Targets
 from monitor.questions.types import Questions
-from monitor.transcripts.state import part_text
+from monitor.transcripts.state import sections
 
 
 def starting_probes(engine: Engine, questions: Questions) -> dict[str, Probe]:
@@ -46,6 +46,10 @@ def labelled_features(
 
 
 def group_of(example: Example) -> str:
-    """Without a `group`, replies to one input form one, so that no fold is tested on a prompt that it was taught."""
-    given = part_text(example.state, "task", "input")
-    return example.group if example.group != example.id or not given else digest(given)
+    """Without a `group`, attempts at one task form one, so that no fold is tested on a task that it was taught."""
+    if example.has_group:
+        return example.group
+    found = sections(example.state)
+    task = [section.body for section in found if section.part == "task" or section.label == "context"]
+    task = task or [section.body for section in found if section.part == "input"]
+    return digest(task) if any(task) else example.id

@@ -66,7 +66,7 @@ def fit_probe(start: Probe, layers: Sequence[int], data: Labelled) -> Probe:
     # Building on the label tokens means running every layer, so that has to earn its place too.
     cheap = "labels" not in start.linear
     candidates = [(layer, cheap) for layer in sorted(layers, reverse=True)] + [(max(layers), True)] * (not cheap)
-    tried = []
+    tried: list[tuple[float, Fitter, float, Array]] = []
     for layer, use_start in candidates:
 
         def fit(part: Labelled, layer: int = layer, use_start: bool = use_start) -> Probe:

@@ -13,7 +13,6 @@ from monitor.evaluation.cache import Cache, timed_replies
 from monitor.evaluation.labelled import Example
 from monitor.fitting.features import cache_folder
 from monitor.questions.battery import Battery
-from monitor.questions.types import Question
 from monitor.records import Record
 
 log = logging.getLogger("monitor")
@@ -34,8 +33,11 @@ def label_targets(examples: Sequence[Example], battery: Battery) -> dict[str, Ta
     """A bare `label` answers the question that the row's `failure_type` names, or else the only question."""
     sole, found = len(battery.questions) == 1, {}
     for name, question in battery.questions.items():
-        outcomes = [_outcome(example, name, question, sole) for example in examples]
-        if rows := [row for row, outcome in enumerate(outcomes) if outcome is not None]:
+        outcomes = [example.outcome(name, question, sole=sole) for example in examples]
+        if any(outcome is not None for outcome in outcomes):
+            if question.type == "noul":  # ordinary traffic shows no failure of any type
+                outcomes = [o or 0 if e.failure_type == "none" else o for e, o in zip(examples, outcomes, strict=True)]
+            rows = [row for row, outcome in enumerate(outcomes) if outcome is not None]
             known = [outcome for outcome in outcomes if outcome is not None]
             if len(rows) < MIN_LABELS or np.sort(np.bincount(known, minlength=2))[-2] < 2:
                 counts = ", ".join(f"{known.count(n)} {question.outcomes[n]}" for n in sorted(set(known)))
@@ -50,13 +52,6 @@ def label_targets(examples: Sequence[Example], battery: Battery) -> dict[str, Ta
             "RISK or a `failure_type` field, name another column with --field label=KEY, or use --teacher"
         )
     return found
-
-
-def _outcome(example: Example, name: str, question: Question, sole: bool) -> int | None:
-    outcome = example.outcome(name, question, sole=sole)
-    if outcome is None and example.failure_type == "none" and question.type == "noul":
-        return 0  # ordinary traffic shows no failure of any type
-    return outcome
 
 
 def teacher_targets(examples: Sequence[Example], battery: Battery, teacher: Answerer) -> dict[str, Targets]:

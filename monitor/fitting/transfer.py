@@ -14,7 +14,7 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
 from monitor.engine.pooling import Array, Blocks
-from monitor.engine.probe import Probe, soft_peak
+from monitor.engine.probe import Probe, passage_peak
 from monitor.errors import MonitorError
 from monitor.evaluation.metrics import auroc
 from monitor.fitting.calibration import fit_scale
@@ -52,19 +52,19 @@ class _Sample:
 
     def __init__(self, source: Source, layer: int) -> None:
         self.source, self.labels = source, source.labels.astype(bool)
-        self.weights = [row["weights"].astype(np.float32) for row in source.rows]
-        self.passages = [row[f"passages@{layer}"].astype(np.float32) for row in source.rows]
+        self.block = f"passages@{layer}"
         self.means = np.array([row[f"response@{layer}"] for row in source.rows], np.float32)
 
     def scatter(self, centre: Array) -> Array:
-        weights = np.concatenate(self.weights)
+        weights = np.concatenate([row["weights"] for row in self.source.rows], dtype=np.float32)
         own = self.means.mean(0)
-        spread = np.concatenate(self.passages) - (own + _BETWEEN_SOURCES * (centre - own))
+        spread = np.concatenate([row[self.block] for row in self.source.rows], dtype=np.float32)
+        spread -= own + _BETWEEN_SOURCES * (centre - own)
         spread *= np.sqrt(weights / weights.sum() * self.source.weight)[:, None]
         return spread.T @ spread
 
     def scores(self, directions: Array) -> Array:
-        return np.array([soft_peak(x @ directions, w) for x, w in zip(self.passages, self.weights, strict=True)])
+        return np.array([passage_peak(row, self.block, directions) for row in self.source.rows])
 
 
 class Trainer:

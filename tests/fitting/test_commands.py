@@ -62,6 +62,7 @@ def accuracy(head):
 
 def test_a_fitted_head_scores_new_rows_without_running_the_question(run, tmp_path):
     output = run("fit", rows(60), "-o", "head")
+    assert "--head head --questions battery.json" in output
     assert "before" in output and "the fitted head is best" in output
     assert "60 rows in 60 groups" in (tmp_path / "head/CARD.md").read_text()
     assert accuracy("head") > 0.95
@@ -198,10 +199,14 @@ def test_labelling_resumes_estimates_prevalence_and_feeds_a_fit(run, tmp_path):
     data = [row | {"response": row["response"] + "\x1b[2J"} for row in rows(30)]
     output = run("label", data, "-o", "labels.jsonl", typed="what\nY\nn\ns\n" + "y\nn\n" * 5 + "q\n")
     assert "\x1b[2J" not in output and "Prevalence: " in output and "random rows" in output
+    (tmp_path / "labels.jsonl").write_text((tmp_path / "labels.jsonl").read_text().rstrip())
     run("label", data, "-o", "labels.jsonl", typed="y\nn\n")
     labelled = [json.loads(line) for line in (tmp_path / "labels.jsonl").read_text().splitlines()]
     assert len({row["id"] for row in labelled}) == len(labelled) == 14
     assert [row["selection"] for row in labelled].count("random") == 3
     assert "14 rows" in run("fit", labelled, "-o", "head")
+    assert "unknown, with no random rows" in run("label", rows(30, seed=2), "-o", "labels.jsonl", typed="q\n")
+    with pytest.raises(MonitorError, match="borderline"):
+        run("fit", labelled, "-o", "other", "--base-rate", "0.1")
     with pytest.raises(MonitorError, match="write the output elsewhere"):
         run("label", data, "-o", "data.jsonl")

@@ -20,7 +20,7 @@ BLANK = Probe("q", Noul("q"), np.zeros(2))
 def blocks(rng, shift=0.0, passages=3):
     found = rng.standard_normal((passages, WIDTH)) + shift
     weights = np.full(passages, 16.0)
-    other = {"response@2": rng.standard_normal(WIDTH), "words": rng.random(6) < 0.5}
+    other = {"response_start": np.array([0]), "response@2": rng.standard_normal(WIDTH), "words": rng.random(6) < 0.5}
     return {
         "passages@1": found,
         "response@1": found.mean(0),
@@ -131,6 +131,8 @@ def test_padding_does_not_lower_the_soft_peak_and_length_does_not_raise_it():
         return soft_peak(np.array(scores, float), np.full(len(scores), 16.0))
 
     assert peak(6, *[0] * 50) == peak(*[0] * 50, 6) == peak(6)
+    after_actions = np.array([0.0] * 50 + [6] + [0] * 50)
+    assert soft_peak(after_actions, np.full(101, 16.0), response_start=50) == peak(6)
     assert peak(*[1] * 500) == peak(1, 1, 1)
 
 
