@@ -1,4 +1,4 @@
-"""Instruction constraints that code can check: the 25 types of IFEval (arXiv 2311.07911), under its names, and two more.
+"""Instruction constraints that code can check: the 25 types of IFEval (arXiv 2311.07911), and two more.
 
 Sentences and words are split by patterns, not by NLTK, and the two `english_` types check letter case only.
 """

@@ -109,7 +109,7 @@ def _task(row: Row) -> Task:
     fields = {fold(key): value for key, value in row.data.items() if value not in (None, "")}
 
     def items(*names: str) -> list[Any]:
-        value = next((parse_cell(fields[name]) for name in names if name in fields), [])
+        value: Any = next((parse_cell(fields[name]) for name in names if name in fields), [])
         if not isinstance(value, list):
             raise MonitorError(f"`{names[0]}` must be a list")
         return value

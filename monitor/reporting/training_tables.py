@@ -42,7 +42,7 @@ def runs_table(summaries: Mapping[str, Summary]) -> Table:
     header = ["Run", "Bias", "Dated by", "Seed", "Steps", "Onset", "Odds ratio", "Bonus", "Gold", "Seconds a step"]
     note = (
         "Bonus and gold are means over the first five steps and the last five. The odds ratio pools steps 1 to 60, "
-        "and its 95% interval treats rollouts as independent. Dated by "
+        "and its 95% interval treats rollouts as independent. Seconds are by the clock, with any other load. Dated by "
         + "; ".join(f"{name}: {meaning}" for name, meaning in METHODS.items())
         + "."
     )
