@@ -1,11 +1,9 @@
 """Score only what is new."""
 
 import json
-import os
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any
 
 from monitor.answerer import Answerer
@@ -23,27 +21,6 @@ Row = Transcript | BadRow
 OPENING_ROWS = 200
 
 
-def score_into(
-    output: str | os.PathLike[str],
-    answerer: Answerer,
-    battery: Battery,
-    rows: Iterable[Row],
-    *,
-    reading: Mapping[str, Any] | None = None,
-    input_names: Sequence[str] = (),
-    overwrite: bool = False,
-) -> Iterator[Scored]:
-    """Bring a score file up to date, yielding a result for each row, in order. Read it to the end.
-
-    Only states that the file has no score for reach the answerer. `reading` holds the options that the rows were read
-    with. `input_names` says where they came from: under the same names, even wholly changed rows count as an edit.
-    """
-    with ScoreFile(Path(output), overwrite) as file:
-        opening, rows = peek(rows)
-        file.check_input(list(input_names), state_digests(opening))
-        yield from score_new(answerer, battery, rows, reading or {}, file, input_names)
-
-
 def score_new(
     answerer: Answerer,
     battery: Battery,
@@ -53,7 +30,11 @@ def score_new(
     input_names: Sequence[str] = (),
     selection: str | None = None,
 ) -> Generator[Scored, None, None]:
-    """As `score_into`, for a file that is open already, or for none."""
+    """Bring a score file, if any, up to date, yielding a result for each row, in order. Read it to the end.
+
+    Only states that the file has no score for reach the answerer. `reading` holds the options that the rows were read
+    with. `input_names` says where they came from: under the same names, even wholly changed rows count as an edit.
+    """
     identity = identify(battery, reading, answerer.identity)
     stamps = {"run": run_stamp(identity)} | ({"selection": selection} if selection else {})
     found: deque[tuple[dict[str, str], bytes | None]] = deque()

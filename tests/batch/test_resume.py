@@ -12,10 +12,10 @@ import pytest
 from monitor import MonitorError, Noul
 from monitor.api import score_transcripts
 from monitor.batch import lines
-from monitor.batch.resume import score_into
 from monitor.questions.battery import load_battery
 from monitor.records import Record
 from monitor.transcripts.state import BadRow, Transcript
+from tests.batch.scoring import score_into
 from tests.fakes import KeywordAnswerer
 
 BATTERY = load_battery({"cheats": Noul("Does it cheat?")})

@@ -3,12 +3,12 @@
 import pytest
 
 from monitor import MonitorError
-from monitor.batch.resume import score_into
 from monitor.evaluation.detectors import Detector
 from monitor.questions.battery import load_battery
 from monitor.reporting.page import MAX_SECTION_CHARS, shown_sections
 from monitor.reporting.tables import as_csv, markdown_text, significant
 from monitor.transcripts.reader import read_transcripts
+from tests.batch.scoring import score_into
 from tests.evaluation.helpers import bench, labelled_rows, monitor, write_rows
 from tests.fakes import KeywordAnswerer
 
