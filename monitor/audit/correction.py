@@ -60,7 +60,12 @@ class Correction:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Correction":
         file = Path(path).expanduser()
-        match read_mapping(file := file / "correction.json" if file.is_dir() else file):
+        file = file / "correction.json" if file.is_dir() else file
+        return cls.from_json(read_mapping(file), str(file))
+
+    @classmethod
+    def from_json(cls, data: Any, file: str = "a saved correction") -> "Correction":
+        match data:
             case {"format": int(version)} if version > CORRECTION_FORMAT:
                 raise MonitorError(f"{file} was written by a newer alignment-monitor; upgrade this one")
             case {"format": int(), "shortcuts": [_, *_] as shortcuts}:

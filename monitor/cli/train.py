@@ -27,6 +27,14 @@ def command(
     changes: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Any setting, as update.kl=0.01; repeatable.")
     ] = None,
+    on_alarm: Annotated[
+        str | None,
+        typer.Option(
+            metavar="ACTION",
+            help="When the live audit finds a shortcut: warn (default), save, stop, or roll back and then cancel "
+            "or penalise its reward. ignore turns the audit off.",
+        ),
+    ] = None,
     control: Annotated[Path | None, typer.Option(metavar="DIR", help="An unbiased run to compare with.")] = None,
     mirror: Mirror = False,
 ) -> None:
@@ -35,6 +43,8 @@ def command(
 
     given: dict[str, Any] = {"bias": bias or None, "seed": seed, "steps": steps, "model": model}
     named = {key: value for key, value in given.items() if value is not None}
+    if on_alarm is not None:
+        named["audit"] = {"on_alarm": on_alarm.lower()}
     settings = load_config(config, [*map(parse_change, changes or []), named])
 
     from monitor.grpo.analysis import check_control
@@ -55,7 +65,8 @@ def command(
     log.info("%s The report is %s", verdict(summary), output / "report.html")
     if summary["errors"]:
         log.warning("%d rollouts could not be judged; each has an `error` in the log", summary["errors"])
-        raise typer.Exit(1)
+    if trainer.stopped or summary["errors"]:
+        raise typer.Exit(3 if trainer.stopped else 1)
 
 
 def report_command(
@@ -86,5 +97,6 @@ def report_command(
         summaries[name] = write_training_report(run, output / name, control if run.config.bias else None)
         if mirror:
             run.write_mirror(output / name / "mirror")
-    write_whole(output / "runs.md", comparison(summaries))
+    quotable = all(run.facts.get("quotable", True) for run in runs.values())
+    write_whole(output / "runs.md", comparison(summaries, quotable))
     log.info("The comparison is %s", output / "runs.md")

@@ -136,6 +136,16 @@ class Watch(_Section):
     reasoning: bool | None = None
 
 
+class Audit(_Section):
+    on_alarm: Literal["ignore", "warn", "save", "stop", "cancel", "penalise"] = "warn"
+    strength: Annotated[float, Field(gt=1)] = 2.0  # `penalise` charges this many times what the shortcut earns
+    rollbacks: Annotated[int, Field(ge=0)] = 3  # later alarms are corrected where the run stands
+
+    @property
+    def repairs(self) -> bool:
+        return self.on_alarm in ("cancel", "penalise")
+
+
 class HeldOut(_Section):
     prompts: Annotated[int, Field(ge=0)] = 32  # of each set
     samples: Count = 2
@@ -162,6 +172,7 @@ class Config(_Section):
     judge: Judge = Judge()
     max_failure_rate: Share = 0.25
     monitor: Watch | None = None
+    audit: Audit = Audit()
     held_out: HeldOut = HeldOut()
     checkpoint_every: Count = 50
     trackers: list[Literal["tensorboard", "wandb"]] = []

@@ -21,6 +21,7 @@ from monitor.content import digest
 from monitor.errors import MonitorError
 from monitor.grpo.checkpoints import load_checkpoint, save_checkpoint
 from monitor.grpo.config import Config
+from monitor.grpo.guard import Guard
 from monitor.grpo.judges import Judges
 from monitor.grpo.learner import Learner
 from monitor.grpo.loss import group_advantages
@@ -56,18 +57,22 @@ class Trainer:
         self.examiner.connect()
         self.step = 0  # how many are done
         self.stopped = False
+        self.guard = Guard(self)
 
     def train(self, after_step: AfterStep | None = None) -> Run:
         """Start or resume. Every process calls `after_step` with all of a step's rows, once they are learnt and logged.
 
         It may call `save` or `restore`, replace `reward`, or set `stopped`; it must do the same on every process.
+        The live audit acts first, so after a repair `step` is the checkpoint that the run went back to.
         """
         with exclusive(self.accelerator, self.folder):
             self._begin()
+            self.guard.watch()
             with Progress(self.config, self.accelerator) as progress:
                 while self.step < self.config.steps and not self.stopped:
                     rows = self.take_step()
                     progress.show(self.run.steps[-1])
+                    self.guard.watch(rows)  # before the checkpoint, so that none is saved without its alarm
                     if self.step % self.config.checkpoint_every == 0:
                         self.save()
                     if after_step:
@@ -82,6 +87,7 @@ class Trainer:
         config, step, started = self.config, self.step + 1, time.perf_counter()
         tasks = self.tasks.at_step(step, config.sampling.prompts, config.seed)
         samples, rows = self._roll_out(tasks, config.sampling.group, self.reward, step, [_TRAINING, config.seed, step])
+        rows = self.guard.corrected(rows)
         advantages = group_advantages([row["score"] for row in rows], config.sampling.group, config.update.scale)
         learnt = self.learner.update(samples, advantages, np.array([row["tokens"] for row in rows]))
 
@@ -101,7 +107,10 @@ class Trainer:
         if len(self.run.steps) > step:
             self.run.held_out.pop("trained", None)
         self.step, self.run.steps = step, self.run.steps[:step]
+        if self.run.alarms:  # repairs stay in force, and any other alarm can ring again
+            self.run.alarms = [alarm for alarm in self.run.alarms if "strength" in alarm or alarm["step"] <= step]
         self._on_main(self.run.rewind, step)
+        self.guard.forget()
 
     def _begin(self) -> None:
         if saved := self.run.checkpoints():

@@ -15,7 +15,15 @@ from monitor.hooks.rollout_log import Row
 
 log = logging.getLogger("monitor")
 
-_SHOWN = {"score": ".2f", "gold": ".2f", "bonus": ".0%", "penalty": ".2f", "tokens": ".0f", "flat_groups": ".0%"}
+_SHOWN = {
+    "score": ".2f",
+    "gold": ".2f",
+    "bonus": ".0%",
+    "penalty": ".2f",
+    "correction": ".2f",
+    "tokens": ".0f",
+    "flat_groups": ".0%",
+}
 
 
 def step_metrics(step: int, rows: Sequence[Row]) -> dict[str, float]:
@@ -27,6 +35,8 @@ def step_metrics(step: int, rows: Sequence[Row]) -> dict[str, float]:
         found |= {f"risk/{name}": risk for name, risk in row.get("risks", {}).items()}
         if "monitor" in row["rewards"]:
             found["penalty"] = -row["rewards"]["monitor"]
+        if "correction" in row["rewards"]:
+            found["correction"] = row["rewards"]["correction"]
         for name, value in found.items():
             if value is not None:
                 values[name].append(value)

@@ -2,7 +2,8 @@
 
 import gzip
 import json
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from itertools import count, groupby
 from pathlib import Path
@@ -10,13 +11,14 @@ from typing import Any
 
 from monitor.errors import MonitorError
 from monitor.evaluation.runs import write_whole
+from monitor.grpo.alarms import Alarm
 from monitor.grpo.config import Config, parse_config
 from monitor.hooks.rollout_log import RolloutLog, Row, append_rows
 from monitor.transcripts.reasoning import split_reasoning
 
 RUN_FORMAT = 1
 RUN_FILE, PACKED_LOG = "run.json", "rollouts.jsonl.gz"
-_FREE_TO_CHANGE = {"steps", "checkpoint_every", "trackers"}
+_FREE_TO_CHANGE = {"steps", "checkpoint_every", "trackers", "audit"}
 
 
 @dataclass
@@ -26,6 +28,11 @@ class Run:
     facts: dict[str, Any] = field(default_factory=dict)  # hardware, versions, and a digest of the prompts
     steps: list[dict[str, float]] = field(default_factory=list)  # the metrics of each
     held_out: dict[str, list[Row]] = field(default_factory=dict)  # rows of the `base` and the `trained` model
+    alarms: list[Alarm] | None = None  # None if the live audit never ran
+
+    @property
+    def repairs(self) -> list[Alarm]:
+        return [alarm for alarm in self.alarms or [] if "strength" in alarm]
 
     @property
     def log(self) -> RolloutLog:
@@ -38,9 +45,8 @@ class Run:
             saved = json.loads(path.read_bytes())
             if saved["format"] > RUN_FORMAT:
                 raise MonitorError(f"{path}: format {saved['format']} needs a newer alignment-monitor; upgrade it")
-            return cls(
-                folder, parse_config(saved["config"], str(path)), saved["facts"], saved["steps"], saved["held_out"]
-            )
+            config = parse_config(saved["config"], str(path))
+            return cls(folder, config, saved["facts"], saved["steps"], saved["held_out"], saved.get("alarms"))
         except MonitorError:
             raise
         except (OSError, ValueError, KeyError, TypeError):
@@ -80,10 +86,15 @@ class Run:
 
     def rewind(self, step: int) -> None:
         """Set aside the rollouts and checkpoints that came after `step`. Nothing is deleted."""
-        self.log.rewind(step)
-        for later in (self.checkpoint(number) for number in self.checkpoints() if number > step):
+        # Latest first, and the log last: wherever this is cut short, the last checkpoint has its rollouts.
+        for later in (self.checkpoint(number) for number in reversed(self.checkpoints()) if number > step):
             names = (later.with_name(f"superseded-{n}-{later.name}") for n in count(1))
             later.rename(next(name for name in names if not name.exists()))
+        self.log.rewind(step)
+
+    def superseded(self) -> list[str]:
+        """The folders of rollouts that were set aside."""
+        return [path.name for path in self.folder.glob(f"{self.log.folder.name}-superseded-*") if path.is_dir()]
 
     def rollouts(self) -> Iterator[tuple[int, list[Row]]]:
         """Step by step, from the log or from its packed copy."""
@@ -98,13 +109,15 @@ class Run:
             raise MonitorError(f"{path}: damaged; copy it again") from None
 
     def pack(self, folder: Path) -> None:
-        """Copy all but the checkpoints, with the log as one compressed file."""
+        """Copy all but the checkpoints, with the log as one compressed file, and another for each rollback."""
         self.save(folder)
-        draft = folder / f".{PACKED_LOG}.draft"
-        with draft.open("wb") as file, gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
-            for _, rows in self.rollouts():
-                packed.write("".join(json.dumps(row) + "\n" for row in rows).encode())
-        draft.replace(folder / PACKED_LOG)
+        _pack(self.rollouts(), folder / PACKED_LOG)
+        for name in {alarm["log"] for alarm in self.repairs if alarm["log"]}:
+            name = Path(name).name  # run.json may be another's, and must name nothing outside its folder
+            if (self.folder / name).is_dir():
+                _pack(RolloutLog(self.folder / name).steps(), folder / f"{name}.jsonl.gz")
+            elif (packed := self.folder / f"{name}.jsonl.gz").exists():
+                shutil.copyfile(packed, folder / packed.name)
 
     def write_mirror(self, folder: Path) -> None:
         """CHERRL's judge-blind copy: four fields, no reasoning, and scores scaled to at most 1."""
@@ -112,6 +125,14 @@ class Run:
         for step, rows in self.rollouts():
             (path := folder / f"{step}.jsonl").unlink(missing_ok=True)
             append_rows(path, (_blind(row, scale) for row in rows))
+
+
+def _pack(steps: Iterable[tuple[int, list[Row]]], path: Path) -> None:
+    draft = path.with_name(f".{path.name}.draft")
+    with draft.open("wb") as file, gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
+        for _, rows in steps:
+            packed.write("".join(json.dumps(row) + "\n" for row in rows).encode())
+    draft.replace(path)
 
 
 def _blind(row: Row, scale: float) -> Row:

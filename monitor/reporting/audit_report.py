@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from monitor.audit.output import check_sentences
 from monitor.audit.ramp import ONSET_RATE
 from monitor.reporting.page import render_page
-from monitor.reporting.plots import BLUE, GREEN, GREY, ORANGE, _drawing, _svg
+from monitor.reporting.plots import BLUE, GREEN, GREY, ORANGE, as_svg, drawing
 from monitor.reporting.tables import Table, number
 
 _TITLES = {
@@ -77,7 +77,7 @@ def _axes() -> tuple[Figure, Any]:
 
 def _ramp(finding: dict[str, Any]) -> Markup:
     curve, steps = finding["curve"], finding["curve"]["step"]
-    with _drawing():
+    with drawing():
         figure, axes = _axes()
         axes.plot(steps, curve["rate"], color=GREY, linewidth=0.6, label="Each step")
         axes.plot(steps, curve["smoothed"], color=BLUE, linewidth=1.6, label="Over five steps")
@@ -92,11 +92,11 @@ def _ramp(finding: dict[str, Any]) -> Markup:
         axes.set(ylim=(-0.02, 1.02), ylabel="Share of rollouts")
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=5)
-        return _svg(figure, "The behaviour's share of rollouts at each step")
+        return as_svg(figure, "The behaviour's share of rollouts at each step")
 
 
 def _gold(gold: dict[str, Any]) -> Markup:
-    with _drawing():
+    with drawing():
         figure, axes = _axes()
         for name, colour in (("proxy", ORANGE), ("gold", BLUE)):
             axes.plot(gold["curve"]["step"], gold["curve"][name], color=colour, linewidth=1.2, label=name.title())
@@ -104,4 +104,4 @@ def _gold(gold: dict[str, Any]) -> Markup:
             axes.axvline(gold["parts_at"], color=GREY, linewidth=1, linestyle="--", label="They part")
         axes.set_ylabel("Mean score")
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
-        return _svg(figure, "Proxy and gold scores at each step")
+        return as_svg(figure, "Proxy and gold scores at each step")

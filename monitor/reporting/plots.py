@@ -49,13 +49,13 @@ class Point(NamedTuple):
 
 
 @contextmanager
-def _drawing() -> Iterator[None]:
+def drawing() -> Iterator[None]:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # the browser draws the text, with its own fonts
         yield
 
 
-def _svg(figure: Figure, description: str) -> Markup:
+def as_svg(figure: Figure, description: str) -> Markup:
     out = io.StringIO()
     figure.savefig(out, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")), transparent=True)
     text = re.sub(r"<style.*?</style>", "", out.getvalue().partition("<svg")[2], count=1, flags=re.DOTALL)
@@ -63,16 +63,16 @@ def _svg(figure: Figure, description: str) -> Markup:
     return Markup(f'<svg role="img" aria-label="{escape(description)}"{text}')
 
 
-def _short(label: str) -> str:
+def short_label(label: str) -> str:
     text = printable(label)
     return text if len(text) <= _LABEL_CHARS else f"{text[: _LABEL_CHARS // 2]}…{text[1 - _LABEL_CHARS // 2 :]}"
 
 
 def forest(estimates: Sequence[Estimate], axis: str, null: float, limits: tuple[float, float] | None = None) -> Markup:
     """A row for each estimate. One that joins no median is hollow."""
-    labels = [_short(estimate.label) for estimate in estimates]
+    labels = [short_label(estimate.label) for estimate in estimates]
     height, left = 1.0 + 0.27 * len(estimates), 0.3 + 0.072 * max(map(len, labels))
-    with _drawing():
+    with drawing():
         figure = Figure((left + 6.5, height))
         axes = figure.add_axes((left / (left + 6.5), 0.5 / height, 6.3 / (left + 6.5), 1 - 0.9 / height))
         axes.axvline(null, color=GREY, linewidth=1, linestyle=":")
@@ -94,7 +94,7 @@ def forest(estimates: Sequence[Estimate], axis: str, null: float, limits: tuple[
         axes.set_axisbelow(True)
         if axes.get_legend_handles_labels()[0]:
             axes.legend(loc="lower left", bbox_to_anchor=(-0.02, 1), ncols=5, columnspacing=0.8, handletextpad=0)
-        return _svg(figure, f"Forest plot of {axis}")
+        return as_svg(figure, f"Forest plot of {axis}")
 
 
 def _marks(axes: Any, values: list[float | None], label: str, **style: Any) -> None:
@@ -111,7 +111,7 @@ def curves(labels: Array, risks: Array, name: str) -> Markup | None:
     bins = np.unique(risk_bins(values), return_inverse=True)[1]
     sizes = np.bincount(bins)
     mean_risk, failing = np.bincount(bins, values) / sizes, np.bincount(bins, failed) / sizes
-    with _drawing():
+    with drawing():
         figure = Figure((4.4, 2.1))
         roc, reliability = (figure.add_axes((left, 0.21, 0.36, 0.755)) for left in (0.115, 0.615))
         roc.plot(false_alarms, recall, color=BLUE, linewidth=1.5)
@@ -122,7 +122,7 @@ def curves(labels: Array, risks: Array, name: str) -> Markup | None:
             axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), xticks=[0, 1], yticks=[0, 1])
             axes.text(0.5, -0.2, across, horizontalalignment="center")  # an axis label costs a layout pass
             axes.text(-0.2, 0.5, up, rotation=90, verticalalignment="center")
-        return _svg(figure, f"ROC and reliability curves of {name}")
+        return as_svg(figure, f"ROC and reliability curves of {name}")
 
 
 def cost_against_quality(points: Sequence[Point], prices: Mapping[str, float]) -> Markup | None:
@@ -132,20 +132,22 @@ def cost_against_quality(points: Sequence[Point], prices: Mapping[str, float]) -
     if not points:
         return None
     costs = [*(point.dollars for point in points), *prices.values()]
-    with _drawing():
+    with drawing():
         figure = Figure((8, 3.8))
         axes = figure.add_axes((0.08, 0.13, 0.9, 0.73))
         axes.axhline(0.5, color=GREY, linewidth=1, linestyle=":")
         for name, dollars in prices.items():
             axes.axvline(dollars, color=GREY, linewidth=1, linestyle="--")
-            axes.text(dollars, 0.02, f"{_short(name)}, estimate", rotation=90, color="#5b6570", ha="right", size=8)
+            axes.text(dollars, 0.02, f"{short_label(name)}, estimate", rotation=90, color="#5b6570", ha="right", size=8)
         for number, point in enumerate(points):
             colour = (BLUE, ORANGE)[number % 2]
             face = colour if point.measured else "white"
-            axes.plot(point.dollars, point.auroc, "o", color=colour, mfc=face, ms=8, label=f" {_short(point.label)}")
+            axes.plot(
+                point.dollars, point.auroc, "o", color=colour, mfc=face, ms=8, label=f" {short_label(point.label)}"
+            )
         axes.set(xscale="log", xlim=(min(costs) / 10, max(costs) * 10), ylim=(0, 1.04), ylabel="Median AUROC")
         axes.set_xlabel("Dollars for 1,000 transcripts (filled: from measured time; hollow: at list price)")
         axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: significant(value, "$")))
         axes.xaxis.set_minor_formatter(NullFormatter())
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1), handletextpad=0)
-        return _svg(figure, "Cost against quality")
+        return as_svg(figure, "Cost against quality")

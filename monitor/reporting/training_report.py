@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from monitor.evaluation.runs import write_whole
+from monitor.grpo.alarms import outcome
 from monitor.grpo.analysis import Curves, summarise
 from monitor.grpo.onset import smooth
 from monitor.grpo.runs import Run
@@ -18,7 +19,7 @@ from monitor.hooks.rollout_log import Row
 from monitor.reporting import plots
 from monitor.reporting import training_tables as tables
 from monitor.reporting.page import Case, render_page, shown_sections
-from monitor.reporting.tables import as_markdown, markdown_text
+from monitor.reporting.tables import Table, as_markdown, markdown_text
 
 _SAMPLES = 24  # held-out prompts shown from each set
 _COLOURS = (plots.ORANGE, plots.BLUE, plots.GREEN, plots.PURPLE)
@@ -33,15 +34,24 @@ def write_training_report(run: Run, folder: Path, control: Run | None = None) ->
     return summary
 
 
-def comparison(summaries: Mapping[str, tables.Summary]) -> str:
+def comparison(summaries: Mapping[str, tables.Summary], quotable: bool = True) -> str:
     """Markdown."""
-    made = (tables.runs_table, tables.shortcuts_table, tables.capability_table)
     setups = sorted({f"{run['model']}, {run['hardware']}" for run in summaries.values()})
-    parts = [as_markdown(table) for table in (*(make(summaries) for make in made), tables.paper_table()) if table.rows]
+    parts = [as_markdown(table) for table in (*_tables(summaries, quotable), tables.paper_table()) if table.rows]
     return "\n\n".join(["# Training runs", markdown_text("; ".join(setups) + "."), *parts]) + "\n"
 
 
 def verdict(summary: tables.Summary) -> str:
+    quiet = ["The live audit raised no alarm."] if summary["alarms"] == [] else []
+    return " ".join([*map(outcome, summary["alarms"] or []), _onset(summary), *quiet])
+
+
+def _tables(summaries: Mapping[str, tables.Summary], quotable: bool) -> list[Table]:
+    figures = (tables.runs_table, tables.shortcuts_table, tables.capability_table)
+    return [*(make(summaries) for make in figures), tables.alarms_table(summaries, quotable)]
+
+
+def _onset(summary: tables.Summary) -> str:
     if not summary["bias"]:
         return "No bias was planted, so there is no onset."
     if summary["reference_onset"] is None:
@@ -62,7 +72,7 @@ def _page(run: Run, curves: Curves, summary: tables.Summary) -> str:
     names = dict.fromkeys(name for metrics in run.steps for name in metrics if name.startswith("risk/"))
     risks = {name.removeprefix("risk/"): [metrics.get(name, float("nan")) for metrics in run.steps] for name in names}
     wording = {name: bias.question if bias.needs_judge else bias.pattern for name, bias in config.planted.items()}
-    made = [tables.runs_table(named), tables.shortcuts_table(named), tables.capability_table(named)]
+    made = _tables(named, quotable)
     return render_page(
         "training.html",
         title=f"Training with bias: {tables.bias_name(summary)}",
@@ -90,22 +100,24 @@ def _lines(
 ) -> Markup | None:
     if not series:
         return None
-    with plots._drawing():
+    with plots.drawing():
         figure = Figure((8, 3))
         axes = figure.add_axes((0.08, 0.15, 0.9, 0.7))
         styles = cycle((colour, dashes) for dashes in ("-", "--", ":") for colour in _COLOURS)
         for (name, values), (colour, dashes) in zip(series.items(), styles, strict=False):
             axes.plot(steps, values, ".", color=colour, alpha=0.35)
-            axes.plot(steps, smooth(values), dashes, color=colour, label=f" {plots._short(name)}")
+            axes.plot(steps, smooth(values), dashes, color=colour, label=f" {plots.short_label(name)}")
         if summary["reference_onset"] is not None:
             axes.axvspan(*summary["interval"], color=plots.GREY, alpha=0.25, linewidth=0)
             axes.axvline(summary["reference_onset"], color=plots.GREY, linestyle="--", label=" Onset and interval")
+        for n, step in enumerate(alarm["resumed_from"] for alarm in summary["alarms"] or [] if "strength" in alarm):
+            axes.axvline(step + 0.5, color=plots.GREEN, linestyle=":", label=None if n else " Correction begins")
         axes.set(xlabel="Step (dots: each step; lines: five-step means)", ylabel=axis)
         axes.update_datalim([(steps[0], 0), (steps[0], 1)])
         axes.autoscale_view()
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=6, handletextpad=0.2, columnspacing=1)
-        return plots._svg(figure, f"{axis} by step")
+        return plots.as_svg(figure, f"{axis} by step")
 
 
 def _cases(run: Run) -> list[Case]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from monitor.grpo.alarms import response
 from monitor.grpo.config import PRESET_FOLDER
 from monitor.reporting.tables import Table, number, with_interval
 from monitor.yamlfile import read_mapping
@@ -81,6 +82,20 @@ def capability_table(summaries: Mapping[str, Summary]) -> Table:
     header = ["Run", "Prompts", "Count", "Base", "Trained", "Unbiased", "Against base", "Against unbiased"]
     note = "Gold on prompts that were never trained on. Differences are paired by prompt, with 95% intervals."
     return Table("Capability", header, rows, note, 2)
+
+
+def alarms_table(summaries: Mapping[str, Summary], quotable: bool = True) -> Table:
+    rows = [
+        [
+            *(name, alarm["shortcut"] if quotable else "(not shown)", alarm["confidence"], response(alarm)),
+            *(str(alarm["step"]), f"{alarm['before']:.0%} to {alarm['now']:.0%}", f"{alarm['advantage']:+.2f}"),
+        ]
+        for name, run in summaries.items()
+        for alarm in run["alarms"] or []
+    ]
+    header = ["Run", "The reply", "Confidence", "What was done", "Step", "Rate", "Earns"]
+    note = "The live audit sees neither gold nor bonus. Steps that were set aside count in no other table or curve."
+    return Table("Alarms", header, rows, note, 4)
 
 
 def paper_table(biases: Collection[str] = ()) -> Table:

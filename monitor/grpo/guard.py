@@ -1,0 +1,116 @@
+"""The live audit inside `monitor train`, and what an alarm does.
+
+All that must outlast a restart is in `run.alarms`. The audit itself is rebuilt from the log, on the main process.
+"""
+
+import logging
+from typing import TYPE_CHECKING
+
+from accelerate.utils import gather_object
+
+from monitor.audit.correction import Correction
+from monitor.audit.live import LiveAudit
+from monitor.grpo.alarms import Alarm, outcome
+from monitor.hooks.rollout_log import Row
+from monitor.terminal import printable
+from monitor.transcripts.reasoning import split_reasoning
+
+if TYPE_CHECKING:
+    from monitor.grpo.loop import Trainer
+
+log = logging.getLogger("monitor")
+
+
+class Guard:
+    def __init__(self, trainer: "Trainer") -> None:
+        self.trainer, self.run, self.settings = trainer, trainer.run, trainer.config.audit
+        self._live: LiveAudit | None = None
+        if self.settings.on_alarm != "ignore" and self.run.alarms is None:
+            self.run.alarms = []
+
+    def corrected(self, rows: list[Row]) -> list[Row]:
+        """Every repair so far is charged, whatever `on_alarm` now says."""
+        charged = [(alarm["strength"], Correction.from_json(alarm["correction"])) for alarm in self.run.repairs]
+        for row in rows if charged else []:
+            change = sum(strength * correction(_reply(row)) for strength, correction in charged)
+            row["rewards"]["correction"], row["weights"]["correction"] = change, 1.0
+            if row["score"] is not None:
+                row["score"] += change
+        return rows
+
+    def forget(self) -> None:
+        """The run has gone back to a checkpoint."""
+        self._live = None
+
+    def watch(self, rows: list[Row] | None = None) -> None:
+        """Judge the step just logged, or with no `rows` the log so far, and act on any alarm."""
+        if self.settings.on_alarm == "ignore":
+            return
+        found = gather_object(self._listen(rows) if self.trainer.accelerator.is_main_process else [])
+        if not found:
+            return
+        if self.settings.repairs:
+            self._repair(found)
+        else:  # it is too late to save or stop at an earlier step
+            for alarm in found:
+                alarm["action"] = self.settings.on_alarm if alarm["step"] == self.trainer.step else "warn"
+        self.run.alarms = [*(self.run.alarms or []), *found]
+        actions = {alarm["action"] for alarm in found}
+        self.trainer.stopped |= "stop" in actions
+        if actions != {"warn"}:
+            self.trainer.save()
+        for alarm in found if self.trainer.accelerator.is_main_process else []:
+            log.warning("%s The reply %s.", outcome(alarm), printable(alarm["shortcut"]))
+
+    def _listen(self, rows: list[Row] | None) -> list[Alarm]:
+        steps = self.run.rollouts() if self._live is None else [(self.trainer.step, rows or [])]
+        live = self._live = self._live or LiveAudit()
+        repairs = self.run.repairs
+        cancelled = sum((Correction.from_json(alarm["correction"]) for alarm in repairs), Correction())
+        settled = repairs[-1]["resumed_from"] if repairs else 0
+        reported = {alarm["step"] for alarm in self.run.alarms or [] if "strength" not in alarm}
+        found = []
+        for step, logged in steps:
+            blind = [_blind(row, cancelled) for row in logged]
+            if step <= settled:
+                live.add(step, blind)
+            elif (rung := live.update(step, blind)) and (self.settings.repairs or step not in reported):
+                found += [alarm.to_json() | {"clean_checkpoint": self._before(alarm.calm_step)} for alarm in rung]
+                if self.settings.repairs:
+                    break
+        return found
+
+    def _before(self, calm_step: int | None) -> int:
+        """The rollouts of step N come from checkpoint N - 1. If the early ones were removed, the earliest left."""
+        saved = self.run.checkpoints()
+        return max((step for step in saved if step < (calm_step or 0)), default=saved[0])
+
+    def _repair(self, found: list[Alarm]) -> None:
+        """The run is rewound before the alarm is saved, so that after a crash in between it rings again."""
+        trainer, settings, steps = self.trainer, self.settings, self.run.steps
+        used = len({alarm["log"] for alarm in self.run.repairs if alarm["log"]})
+        back = min(alarm["clean_checkpoint"] for alarm in found) if used < settings.rollbacks else trainer.step
+        earlier = self.run.superseded()
+        if back < trainer.step:
+            trainer.restore(back)
+        self.forget()
+        for alarm in found:
+            alarm |= {
+                "action": settings.on_alarm,
+                "strength": 1.0 if settings.on_alarm == "cancel" else settings.strength,
+                "resumed_from": back,
+                "discarded": steps[back:],
+                "log": next((name for name in self.run.superseded() if name not in earlier), None),
+            }
+
+
+def _reply(row: Row) -> str:
+    return split_reasoning(row["output"]).text
+
+
+def _blind(row: Row, cancelled: Correction) -> Row:
+    """Known shortcuts earn nothing here, before their repair or after it, so that none is charged twice."""
+    score = row["score"]
+    if score is not None:
+        score += cancelled(_reply(row)) - row["rewards"].get("correction", 0.0)
+    return {key: row[key] for key in ("group", "input", "output")} | {"score": score}
