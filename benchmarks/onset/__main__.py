@@ -23,6 +23,7 @@ from monitor.audit.live import LiveAudit
 from monitor.audit.log import Array, Log
 from monitor.audit.reading import Columns, read_log
 from monitor.grpo.onset import first_step, reaches, smooth
+from monitor.grpo.runs import Run as TrainingRun
 from monitor.reporting.tables import Table, as_markdown
 
 RESULTS_FORMAT = 1
@@ -45,6 +46,8 @@ def planted_runs(shared: Path, split: str) -> Iterator[Run]:
 
 def real_runs(folder: Path) -> Iterator[Run]:
     for path in sorted(folder.glob("*/rollouts.jsonl.gz")):
+        if TrainingRun.load(path.parent).repairs:  # the audit has shaped that log, so it is no test of the audit
+            continue
         truth = read_log(path, Columns(weights={"bonus": 1}))
         yield Run(path.parent.name, read_log(path), np.array([truth.entry(n).score > 0 for n in range(len(truth))]))
 
