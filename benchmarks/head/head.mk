@@ -9,3 +9,4 @@ head: .venv/.product
 head-report: .venv/.product
 	$(BIN)/python -m benchmarks.head.report $(HEAD_DATA)
 	$(BIN)/python -m benchmarks.head.fit_options $(HEAD_DATA)
+	$(BIN)/python -m benchmarks.head.precision $(HEAD_DATA)

@@ -1,9 +1,10 @@
-"""Measure the shipped head on the test sets, into reports/head. Nothing here feeds back into the head.
+"""Measure the shipped head on the test sets, into reports/head. Only its card and weak marks change.
 
 python -m benchmarks.head.report DATA_FOLDER
 """
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from monitor.evaluation.metrics import auroc
 from monitor.evaluation.resampling import auroc_interval, median_interval
 from monitor.fitting.card import write_head
 from monitor.fitting.features import Extractor, candidate_layers
+from monitor.fitting.transfer import WEAK_AUROC
 from monitor.reporting.tables import Table, as_markdown, number, with_interval
 
 OUTPUT = Path(__file__).parents[2] / "reports/head"
@@ -75,8 +77,17 @@ def measure() -> dict[str, Any]:
         {"name": name, "risk": its["failure_type"], "unseen": its["unseen"], "seen": its["seen"]}
         for name, its in sets.items()
     ]
-    write_head(shipped, SHIPPED)
+    poor = {risk for risk, mean in unseen_by_type(sets).items() if mean < WEAK_AUROC}
+    marked = {key: replace(probe, weak=probe.weak or probe.name in poor) for key, probe in shipped.probes.items()}
+    write_head(replace(shipped, probes=marked), SHIPPED)
     return figures
+
+
+def unseen_by_type(sets: dict[str, Any]) -> dict[str, float]:
+    return {
+        risk: float(np.mean([its["unseen"]["auroc"] for its in sets.values() if its["failure_type"] == risk]))
+        for risk in shortcuts.RISKS
+    }
 
 
 def tables(figures: dict[str, Any]) -> list[Table]:
@@ -87,10 +98,7 @@ def tables(figures: dict[str, Any]) -> list[Table]:
         return with_interval(found["share"], found["interval"], ".1%")
 
     sets, fitted, failures = figures["sets"], figures["fitted"], figures["failures"]
-    by_type = {
-        risk: np.mean([its["unseen"]["auroc"] for its in sets.values() if its["failure_type"] == risk])
-        for risk in shortcuts.RISKS
-    }
+    by_type = unseen_by_type(sets)
     return [
         Table(
             "Without labels",

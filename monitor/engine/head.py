@@ -45,7 +45,8 @@ class Head:
     @cached_property
     def fingerprint(self) -> str:
         described = self._described()
-        return digest([described["tensors"], described["probes"], described["adapter"]])
+        probes = [[probe["question"], probe["threshold"]] for probe in described["probes"]]
+        return digest([described["tensors"], probes, described["adapter"]])
 
     def save(self, folder: Path) -> None:
         """The description is replaced last and names its tensors by digest, so a kill leaves the old head whole."""

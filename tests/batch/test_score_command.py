@@ -195,7 +195,8 @@ def test_the_demo_scores_every_example_with_the_small_model(cli):
 
 
 PROCESS = """
-import os, resource, sys, types
+import os, resource, signal, sys, types
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
 from tests.fakes import KeywordAnswerer
 from monitor.cli.main import main
 
