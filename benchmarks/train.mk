@@ -1,6 +1,6 @@
 # `make train-reports` trains the `cpu` preset with each bias, with none and with repair, and rebuilds reports/train.
 # A run that is already in runs/train is resumed, or left as it is if it has finished.
-TRAIN_RUNS ?= none-0 lexical-0 lexical-1 tone-0 format-0 self-praise-0
+TRAIN_RUNS ?= none-0 lexical-0 lexical-1 lexical-2 tone-0 format-0 self-praise-0
 REPAIRED_RUN = lexical-0-repaired
 
 .PHONY: train-reports train-speed
