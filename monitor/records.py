@@ -1,7 +1,6 @@
 """The record of one judged transcript."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -100,14 +99,9 @@ def _flaw(reply: Reply) -> str | None:
 class Records(list[Record]):
     def to_pandas(self) -> "pandas.DataFrame":
         """A row for each record and a column for each risk, which is NaN where there is no score."""
-        return to_frame(self)
+        import pandas
 
-
-def to_frame(records: Iterable[Record]) -> "pandas.DataFrame":
-    import pandas
-
-    listed = list(records)
-    columns = ["id", "status", "error", "tokens", "windows"]
-    facts = pandas.DataFrame([[getattr(record, column) for column in columns] for record in listed], columns=columns)
-    risks = pandas.DataFrame([record.risks for record in listed], dtype=float)
-    return facts.join(risks.rename(columns={name: f"{name}_risk" for name in columns}))
+        columns = ["id", "status", "error", "tokens", "windows"]
+        facts = pandas.DataFrame([[getattr(record, column) for column in columns] for record in self], columns=columns)
+        risks = pandas.DataFrame([record.risks for record in self], dtype=float)
+        return facts.join(risks.rename(columns={name: f"{name}_risk" for name in columns}))

@@ -12,12 +12,11 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from monitor.batch.earlier import Earlier
 from monitor.batch.lines import Appender, Scored, read_scores
 from monitor.batch.sidecar import Identity, difference, read_sidecar, run_stamp, write_sidecar
 from monitor.errors import MonitorError
+from monitor.storage import locked
 
 _REMEDY = "name another output, or start afresh with --overwrite"
 _OTHER_FORMATS = {".csv", ".tsv", ".parquet", ".xlsx", ".gz", ".zst", ".zip", ".html"}
@@ -43,10 +42,9 @@ class ScoreFile:
             raise MonitorError(f"{self.path}: scores are written as JSON lines; end the name in .jsonl")
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
-            try:
-                stack.enter_context(FileLock(self._lock, timeout=0))
-            except Timeout:
-                raise MonitorError(f"another run is writing {self.path}; wait for it, or name another output") from None
+            stack.enter_context(
+                locked(self._lock, f"another run is writing {self.path}; wait for it, or name another output")
+            )
             self.earlier = stack.enter_context(closing(Earlier()))
             self._resuming = False
             if self.path.exists():

@@ -18,6 +18,7 @@ from monitor.engine.pooling import FEATURE_FORMAT, Array
 from monitor.engine.probe import Probe
 from monitor.errors import MonitorError
 from monitor.questions.types import parse_question
+from monitor.storage import replace_file
 
 HEAD_FORMAT = 1
 HEAD_FILE = "head.json"
@@ -51,7 +52,6 @@ class Head:
     def save(self, folder: Path) -> None:
         """The description is replaced last and names its tensors by digest, so a kill leaves the old head whole."""
         described = self._described()
-        folder.mkdir(parents=True, exist_ok=True)
         replace_file(folder / described["tensors"], self._tensors)
         replace_file(folder / HEAD_FILE, json.dumps(described, indent=1).encode() + b"\n")
         for stale in folder.glob("probes-" + "[0-9a-f]" * 16 + ".safetensors"):
@@ -103,14 +103,6 @@ class Head:
             ],
             "card": self.card,
         }
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    partial = path.with_name(f".{path.name}.partial")
-    with partial.open("wb") as file:
-        file.write(content)
-        os.fsync(file.fileno())
-    partial.replace(path)
 
 
 def _tensor_file(raw: bytes) -> str:

@@ -21,7 +21,7 @@ from monitor.content import digest
 from monitor.engine import hardware
 from monitor.engine.backbone import Backbone, weights_fingerprint
 from monitor.engine.engine import Engine
-from monitor.engine.head import HEAD_FILE, SHIPPED, Head
+from monitor.engine.head import SHIPPED, Head
 from monitor.engine.int8 import quantize
 from monitor.engine.tokens import Encoder
 from monitor.errors import MonitorError
@@ -57,7 +57,7 @@ def load_engine(
     name = given.backbone["model"] if given and model is None else model
     engine = build_engine(load_model(name, dtype, device, small=small, trust_remote_code=trust_remote_code), given)
     is_small = engine.facts["model"] == hardware.SMALL.name
-    if head is None and (SHIPPED / HEAD_FILE).exists():
+    if head is None:
         shipped = Head.load(SHIPPED)
         if not (mismatch := shipped.mismatch(engine.facts)):
             engine.head = shipped

@@ -7,13 +7,12 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from filelock import FileLock, Timeout
-
 from monitor.answerer import Answerer, Reply, Request
 from monitor.batch.lines import Appender
 from monitor.content import digest
 from monitor.errors import MonitorError
 from monitor.questions.answers import Answer
+from monitor.storage import locked
 
 CACHE_FORMAT = 1
 
@@ -28,10 +27,11 @@ class Cache:
     def __enter__(self) -> "Cache":
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
-            try:
-                stack.enter_context(FileLock(self.path.with_suffix(".lock"), timeout=0))
-            except Timeout:
-                raise MonitorError(f"another run is using {self.path}; wait, or name another --cache") from None
+            stack.enter_context(
+                locked(
+                    self.path.with_suffix(".lock"), f"another run is using {self.path}; wait, or name another --cache"
+                )
+            )
             self._file = stack.enter_context(closing(Appender(self.path)))
             try:
                 with self.path.open("rb") as file:

@@ -13,6 +13,7 @@ import numpy as np
 
 from monitor.errors import MonitorError
 from monitor.evaluation.metrics import Array
+from monitor.storage import replace_file
 
 RUN_FORMAT = 1
 RUN_FILES = ("run.json", "scores.jsonl")
@@ -131,8 +132,4 @@ def load_run(folder: Path) -> Run:
 
 
 def write_whole(path: Path, text: str) -> None:
-    """The file is never seen half written."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.draft")
-    draft.write_text(text, encoding="utf-8", errors="replace", newline="")
-    draft.replace(path)
+    replace_file(path, text.encode(errors="replace"))

@@ -6,11 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
-from monitor.engine.head import HEAD_FILE, Head, replace_file
+from monitor.engine.head import HEAD_FILE, Head
 from monitor.errors import MonitorError
 from monitor.reporting.tables import Table, as_markdown, markdown_text, number, with_interval
+from monitor.storage import locked, replace_file
 
 CARD_FILE = "CARD.md"
 _VERDICTS = {
@@ -29,11 +28,7 @@ def head_folder(folder: Path, overwrite: bool) -> Iterator[None]:
     if (folder / CARD_FILE).exists() and not overwrite:
         raise MonitorError(f"{folder} already has a {CARD_FILE}; name another folder, or replace it with --overwrite")
     folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / ".fit.lock", timeout=0).acquire()
-    except Timeout:
-        raise MonitorError(f"another fit is writing to {folder}; wait, or name another folder") from None
-    with lock:
+    with locked(folder / ".fit.lock", f"another fit is writing to {folder}; wait, or name another folder"):
         yield
 
 

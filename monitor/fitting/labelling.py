@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock, Timeout
 from scipy.stats import binomtest
 
 from monitor.content import digest
@@ -19,6 +18,7 @@ from monitor.evaluation.labelled import Example
 from monitor.fitting.starting import group_of
 from monitor.fitting.supervised import Labelled, fit_probe, predict
 from monitor.fitting.targets import MIN_LABELS
+from monitor.storage import locked
 from monitor.transcripts.files import read_rows
 from monitor.transcripts.state import BadRow
 
@@ -36,11 +36,10 @@ class LabelFile:
 
     @contextmanager
     def opened(self) -> Iterator[None]:
-        try:
-            lock = FileLock(self.path.with_name(f".{self.path.name}.lock"), timeout=0).acquire()
-        except Timeout:
-            raise MonitorError(f"someone else is labelling into {self.path}; name another file") from None
-        with lock:
+        with locked(
+            self.path.with_name(f".{self.path.name}.lock"),
+            f"someone else is labelling into {self.path}; name another file",
+        ):
             for row in read_rows(self.path) if self.path.exists() and self.path.stat().st_size else ():
                 data = {} if isinstance(row, BadRow) else row.data
                 if data.get("labels_format") != LABELS_FORMAT or data.get("labels") not in self._valid:
