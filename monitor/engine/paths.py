@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 import torch
 from torch.nn import functional
-from transformers import DynamicCache
 
 from monitor.engine.attention import TREE_ATTENTION, BlockAttention
 from monitor.engine.decoder import FINAL, Decoder, Hidden
@@ -85,6 +84,8 @@ class BranchPath:
         self.cache_argument = next((name for name in ("cache", "cache_params") if name in accepted), "past_key_values")
 
     def __call__(self, prompts: Sequence[Prompt], layers: Collection[int]) -> list[Features]:
+        from transformers import DynamicCache  # slow to import, and the default CPU model does without
+
         features = []
         for shared, siblings in _sibling_runs(prompts):
             cache = DynamicCache(config=self.decoder.config)
