@@ -1,6 +1,7 @@
 """Choose the device, the dtype and the default model from the hardware."""
 
 import ctypes
+import os
 import platform
 from dataclasses import dataclass
 from importlib.resources import files
@@ -10,8 +11,10 @@ import torch
 from monitor.errors import MonitorError, suggest
 from monitor.yamlfile import read_mapping
 
-_DTYPES = ("float32", "bfloat16", "float16", "int8")
-_ALIASES = {"fp32": "float32", "bf16": "bfloat16", "fp16": "float16"}
+_DTYPES = ("float32", "bfloat16", "float16", "int8", "float8")
+_ALIASES = {"fp32": "float32", "bf16": "bfloat16", "fp16": "float16", "fp8": "float8"}
+SPREAD = "spread"  # in place of a device: one model over all the cards
+WORKING_GIB = 3  # left free on each card for activations
 
 
 @dataclass(frozen=True)
@@ -34,15 +37,57 @@ def known_model(name: str) -> KnownModel:
 
 
 def default_model(device: torch.device, dtype: str) -> KnownModel:
-    free_gib = torch.cuda.mem_get_info(device)[0] / 2**30 if device.type == "cuda" else 0
-    return next(model for model in DEFAULTS if model.gpu_gib * (2 if dtype == "float32" else 1) <= free_gib)
+    free = free_gib(device) if device.type == "cuda" else 0
+    return next(model for model in DEFAULTS if _default_gib(model, dtype) <= free)
+
+
+def _default_gib(model: KnownModel, dtype: str) -> float:
+    return model.gpu_gib * (2 if dtype == "float32" else 1)
+
+
+def free_gib(card: torch.device | str) -> float:
+    return torch.cuda.mem_get_info(card)[0] / 2**30
+
+
+def cards() -> list[str]:
+    return [f"cuda:{n}" for n in range(torch.cuda.device_count())] if torch.cuda.is_available() else []
+
+
+def devices_for(model: str | os.PathLike[str] | None, dtype: str | None, device: str | None) -> list[str]:
+    """A device for each replica: those named, or else every card that has room, or else one model spread over all."""
+    wanted = str(device or "auto").lower().strip()
+    if wanted == SPREAD:
+        return [SPREAD]
+    if wanted != "auto" or len(cards()) < 2:
+        return [str(choose_device(name.strip())) for name in wanted.split(",")]
+    free = {card: free_gib(card) for card in cards()}
+    roomiest = max(free, key=free.__getitem__)
+    dtype = choose_dtype(dtype, torch.device(roomiest))
+    if model is None:
+        needed = max(_default_gib(default_model(torch.device(roomiest), dtype), dtype), WORKING_GIB)
+        return [card for card in free if free[card] >= needed] or [roomiest]
+    if (count := _parameter_count(os.path.expanduser(model))) is None:
+        return [roomiest]
+    needed = count * weights_dtype(dtype, torch.device(roomiest)).itemsize / 2**30 + WORKING_GIB
+    return [card for card in free if free[card] >= needed] or [SPREAD]
+
+
+def _parameter_count(name: str) -> int | None:
+    """From the model's configuration alone. None where that is not enough, which loading will explain if it must."""
+    from transformers import AutoConfig, AutoModelForCausalLM
+
+    try:
+        config = AutoConfig.from_pretrained(name, revision=known_model(name).revision, trust_remote_code=False)
+        with torch.device("meta"):
+            return AutoModelForCausalLM.from_config(config, trust_remote_code=False).num_parameters()
+    except (OSError, ValueError, ImportError):
+        return None
 
 
 def choose_device(name: str | None) -> torch.device:
-    present = [f"cuda:{n}" for n in range(torch.cuda.device_count())] if torch.cuda.is_available() else []
-    present += ["mps"] * torch.backends.mps.is_available() + ["cpu"]
+    present = cards() + ["mps"] * torch.backends.mps.is_available() + ["cpu"]
     wanted = str(name or "auto").lower()
-    if wanted in ("auto", "cuda") and present[0] == "cuda:0":
+    if wanted in ("auto", "cuda", SPREAD) and present[0] == "cuda:0":
         wanted = f"cuda:{torch.cuda.current_device()}"  # a trainer sets this to its rank's own card
     if wanted != "auto" and wanted not in present:
         raise MonitorError(f"this machine has no device {name!r}; {suggest(wanted, present)}")
@@ -58,7 +103,25 @@ def choose_dtype(name: str | None, device: torch.device) -> str:
         raise MonitorError(f"unknown dtype {name!r}; {suggest(wanted, _DTYPES)}")
     if wanted == "int8" and device.type != "cpu":
         raise MonitorError("int8 runs on the CPU only; add --device cpu, or use --dtype bfloat16")
+    if wanted == "float8" and device.type != "cpu" and not _has_float8(device):
+        raise MonitorError("float8 needs an NVIDIA GPU of the Ada or Hopper generation or later; use --dtype bfloat16")
     return wanted
+
+
+def weights_dtype(dtype: str, device: torch.device) -> torch.dtype:
+    """What a model is loaded in. The 8-bit types then replace only its linear layers."""
+    if dtype in ("int8", "float8"):
+        return torch.float32 if device.type == "cpu" else torch.bfloat16
+    return getattr(torch, dtype)
+
+
+def has_fast_int8(device: torch.device) -> bool:
+    capable = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+    return device.type == "cpu" and capable and torch.backends.mkldnn.is_available()
+
+
+def _has_float8(device: torch.device) -> bool:
+    return device.type == "cuda" and torch.cuda.get_device_capability(device) >= (8, 9)
 
 
 def _has_fast_bfloat16(device: torch.device) -> bool:
