@@ -95,7 +95,13 @@ def command(
                 examples, battery, _load_teacher(teacher, teacher_judge, device, trust_remote_code)
             )
         engine = load_engine(
-            model, "none" if rebuild else head, dtype, device, small=bool(teacher), trust_remote_code=trust_remote_code
+            model,
+            "none" if rebuild else head,
+            dtype,
+            device,
+            small=bool(teacher),
+            trainable=lora,
+            trust_remote_code=trust_remote_code,
         )
         if rebuild:
             fitted = build_head(engine, gather_sources(engine, examples, {}))

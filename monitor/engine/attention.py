@@ -1,18 +1,18 @@
 """Attention over a token trie, as a plug-in for unmodified transformers models."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import torch
 from torch.nn import functional
-from transformers import AttentionInterface
 
 from monitor.engine.trie import Trie
 
 TREE_ATTENTION = "monitor_tree"
 _BLOCK = 128
+_ALIGNED_BLOCK = 64
 _KEPT_MASK_ELEMENTS = 2**26  # beyond this, masks are rebuilt at each layer, so that memory stays linear
 
 _Block = tuple[slice, torch.Tensor, torch.Tensor]  # queries, the keys that any of them sees, and their mask
@@ -59,6 +59,61 @@ class BlockAttention:
             yield slice(start, stop), torch.from_numpy(j).to(self.device), mask.to(self.device)
 
 
+class AlignedAttention:
+    """Gives a token the same bits whatever its batch mates, which 8-bit rounding needs: it magnifies any difference.
+
+    Blocks start at multiples of their size in *position* and are padded to it, so a token always meets the same
+    shapes and the same order of sums.
+    """
+
+    def __init__(self, trie: Trie, device: torch.device) -> None:
+        self.trie, self.device = trie, device
+        self._starts = [0, *np.flatnonzero(np.diff(trie.position) != 1) + 1, len(trie.tokens)]  # of unbranched runs
+        self._masks: dict[int, torch.Tensor] = {}
+
+    def __call__(self, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, scale: float, window: int) -> torch.Tensor:
+        """Takes and returns [tokens, heads, dim]."""
+        size, (_, heads, dim), groups = _ALIGNED_BLOCK, q.shape, k.shape[1]
+        if window not in self._masks:
+            self._masks[window] = self._mask(window, q).repeat(heads // groups, 1)
+        out, path = q.new_empty((len(q), heads, v.shape[2])), np.empty(0, np.int64)
+        for start, stop in pairwise(self._starts):
+            first = self.trie.position[start]
+            path = np.concatenate([path[:first], np.arange(start, stop)])
+            padded = torch.from_numpy(np.pad(path, (0, -len(path) % size), "edge")).to(self.device)
+            key, value = (x.index_select(0, padded).transpose(0, 1).contiguous()[None] for x in (k, v))
+            # The heads that share a key head become rows of one product.
+            queries = q.index_select(0, padded[first - first % size :]).view(-1, size, heads, dim).transpose(1, 2)
+            blocks = []
+            for number, query in enumerate(queries.reshape(len(queries), 1, groups, -1, dim), first // size + 1):
+                seen = slice(max(0, (number - 1) * size - window) if window else 0, number * size)
+                mask = self._masks[window][:, seen.start - seen.stop :]
+                attend = functional.scaled_dot_product_attention
+                blocks.append(attend(query, key[:, :, seen], value[:, :, seen], mask, scale=scale))
+            attended = torch.cat([block.reshape(heads, size, -1).transpose(0, 1) for block in blocks])
+            out[start:stop] = attended[first % size :][: stop - start]
+        return out
+
+    def _mask(self, window: int, like: torch.Tensor) -> torch.Tensor:
+        """That of the deepest block. Any other block's is the right-hand part of it."""
+        keys = torch.arange((self.trie.position.max() // _ALIGNED_BLOCK + 1) * _ALIGNED_BLOCK, device=self.device)
+        behind = keys[-_ALIGNED_BLOCK:, None] - keys
+        return like.new_zeros(behind.shape).masked_fill_((behind < 0) | (behind >= (window or len(keys))), -torch.inf)
+
+
+class OnEachDevice:
+    """For a model whose layers lie on several devices: a plan of the pack on each."""
+
+    def __init__(self, kind: Callable[[Trie, torch.device], Any], trie: Trie, _: torch.device) -> None:
+        self.kind, self.trie = kind, trie
+        self._plans: dict[torch.device, Any] = {}
+
+    def __call__(self, q: torch.Tensor, *rest: Any) -> torch.Tensor:
+        if q.device not in self._plans:
+            self._plans[q.device] = self.kind(self.trie, q.device)
+        return self._plans[q.device](q, *rest)
+
+
 def _attend(
     module: torch.nn.Module,
     query: torch.Tensor,
@@ -75,4 +130,7 @@ def _attend(
     return tree(q, k, v, scaling, sliding_window or 0)[None], None
 
 
-AttentionInterface.register(TREE_ATTENTION, _attend)
+def register_tree_attention() -> None:
+    from transformers import AttentionInterface  # which imports all the modelling code
+
+    AttentionInterface.register(TREE_ATTENTION, _attend)

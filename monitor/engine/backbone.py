@@ -3,16 +3,20 @@
 import hashlib
 import logging
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 import torch
 
+from monitor.engine.attention import AlignedAttention, OnEachDevice, register_tree_attention
 from monitor.engine.decoder import FINAL, Decoder
 from monitor.engine.hardware import MAX_CONTEXT
+from monitor.engine.llama import Llama
 from monitor.engine.paths import BranchPath, Features, RowPath, TriePath
+from monitor.engine.quantize import quantize
 from monitor.engine.trie import Prompt, plan_packs
 from monitor.engine.vocabulary import Vocabulary
 from monitor.errors import MonitorError
@@ -27,8 +31,12 @@ _COMPILE_AFTER_TOKENS = 500_000  # a smaller job ends before the compiler would 
 
 
 class Backbone:
-    def __init__(self, model: Any) -> None:
-        self.decoder = Decoder(model.eval())
+    def __init__(self, model: Any, rounding: str | None = None) -> None:
+        """`rounding` is an 8-bit dtype for the matrix products."""
+        self.decoder, self.rounding = Decoder(model.eval()), rounding
+        if not isinstance(model, Llama):
+            register_tree_attention()
+        self._is_spread = len(set(getattr(model, "hf_device_map", {}).values())) > 1
         config, self.device = self.decoder.config, self.decoder.device
         if getattr(config, "use_bidirectional_attention", None) in (True, "all"):
             raise MonitorError("this model attends in both directions; use a causal language model")
@@ -38,7 +46,9 @@ class Backbone:
         self.pack_tokens = _PACK_TOKENS.get(self.device.type, _PACK_TOKENS["cpu"])
         with torch.inference_mode():
             self.path = self._choose_path()
-        self._can_compile = self.device.type == "cuda" and isinstance(self.path, TriePath) and self.path.multiple > 1
+        if rounding:  # after the paths were compared, which rounding would blur
+            quantize(model, self.decoder.layers, rounding)
+        self._can_compile = isinstance(self.path, TriePath) and self.path.multiple > 1 and not self._is_spread
         self.decoder.tokens_computed = 0
 
     def run(self, prompts: Sequence[Prompt], layers: Collection[int]) -> Iterator[tuple[list[int], list[Features]]]:
@@ -97,10 +107,18 @@ class Backbone:
         if (
             self.device.type == "cuda"
             and find_spec("triton")
-            and self._agrees(path := TriePath(self.decoder, True), _KERNEL_PROBE_TOKENS)
+            and self._agrees(path := self._trie_path(kernel=True), _KERNEL_PROBE_TOKENS)
         ):
             return path
-        return TriePath(self.decoder)
+        return self._trie_path()
+
+    def _trie_path(self, kernel: bool = False) -> TriePath:
+        path = TriePath(self.decoder, kernel)
+        if self.rounding and self.device.type == "cpu":
+            path.attention = AlignedAttention
+        if self._is_spread:
+            path.attention = partial(OnEachDevice, path.attention)
+        return path
 
     def _agrees(self, path: TriePath | BranchPath, stem: int = 8) -> bool:
         """Whether a path that depends on the card, or on a family's cache, matches plain rows."""
@@ -125,9 +143,13 @@ def _probe(stem: int = 8) -> Prompt:
 
 
 def weights_fingerprint(model: Any) -> str:
-    """Tells one set of weights from another, wherever it is stored and in whichever dtype it was loaded."""
+    return tensors_fingerprint(model.get_decoder().parameters())
+
+
+def tensors_fingerprint(weights: Iterable[torch.Tensor]) -> str:
+    """Tells one decoder's weights from another's, wherever they are stored and in whichever dtype they were loaded."""
     digests = []
-    for weight in model.get_decoder().parameters():
+    for weight in weights:
         if weight.ndim > 1:
             sample = weight.detach().flatten()[:: max(1, weight.numel() // 251)].to("cpu", torch.bfloat16).float()
             digests.append(hashlib.sha256(sample[sample.abs() > 1e-3].numpy().tobytes()).digest())  # fp16 loses less

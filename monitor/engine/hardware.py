@@ -5,6 +5,7 @@ import os
 import platform
 from dataclasses import dataclass
 from importlib.resources import files
+from typing import Any
 
 import torch
 
@@ -70,6 +71,16 @@ def devices_for(model: str | os.PathLike[str] | None, dtype: str | None, device:
         return [roomiest]
     needed = count * weights_dtype(dtype, torch.device(roomiest)).itemsize / 2**30 + WORKING_GIB
     return [card for card in free if free[card] >= needed] or [SPREAD]
+
+
+def placement(device: torch.device, spread: bool) -> dict[str, Any]:
+    """The options of `from_pretrained` that put a model on one card, or on all of them and nowhere else."""
+    if not spread:
+        return {"device_map": device} if device.type == "cuda" else {}
+    if device.type != "cuda":
+        raise MonitorError("--device spread needs NVIDIA GPUs, and this machine has none; leave it out")
+    room = {n: int(max(0, free_gib(card) - WORKING_GIB) * 2**30) for n, card in enumerate(cards())}
+    return {"device_map": "balanced", "max_memory": room}
 
 
 def _parameter_count(name: str) -> int | None:

@@ -101,13 +101,14 @@ def tree_attention(
     row_bytes = dim * q.element_size()
     split = min(4, max(1, row_bytes // 512))
     wide = tokens * max(x.stride(0) for x in (q, k, v)) >= 2**31
-    _kernel[heads, tokens // QUERY_BLOCK * split](
-        q, k, v, out, *plan,
-        q.stride(0), k.stride(0), v.stride(0), tokens // KEY_BLOCK, scale,
-        heads, heads // k.shape[1], dim, window, QUERY_BLOCK // split, KEY_BLOCK // split, split, wide,
-        "ieee" if q.dtype == torch.float32 else None,
-        num_warps=4 if dim <= 64 else 8, num_stages=3 if row_bytes <= 256 else 2,
-    )  # fmt: skip
+    with torch.cuda.device_of(q):  # Triton launches on the current card, wherever its tensors are
+        _kernel[heads, tokens // QUERY_BLOCK * split](
+            q, k, v, out, *plan,
+            q.stride(0), k.stride(0), v.stride(0), tokens // KEY_BLOCK, scale,
+            heads, heads // k.shape[1], dim, window, QUERY_BLOCK // split, KEY_BLOCK // split, split, wide,
+            "ieee" if q.dtype == torch.float32 else None,
+            num_warps=4 if dim <= 64 else 8, num_stages=3 if row_bytes <= 256 else 2,
+        )  # fmt: skip
     return out[..., :true_dim].contiguous()
 
 

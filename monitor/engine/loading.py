@@ -13,16 +13,18 @@ from typing import Any
 import torch
 from huggingface_hub import try_to_load_from_cache
 from safetensors import SafetensorError
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+from safetensors.torch import load_file
+from transformers import AutoConfig, AutoTokenizer
 from transformers.utils import cached_file, find_adapter_config_file
 from transformers.utils import logging as transformers_logging
 
 from monitor.content import digest
 from monitor.engine import hardware
-from monitor.engine.backbone import Backbone, weights_fingerprint
+from monitor.engine.backbone import Backbone, tensors_fingerprint, weights_fingerprint
 from monitor.engine.engine import Engine
 from monitor.engine.head import SHIPPED, Head
-from monitor.engine.int8 import quantize
+from monitor.engine.llama import Llama, is_plain_llama
+from monitor.engine.quantize import PRODUCTS
 from monitor.engine.tokens import Encoder
 from monitor.errors import MonitorError
 from monitor.questions.wording import PROMPT_FORMAT
@@ -49,13 +51,24 @@ def load_engine(
     *,
     small: bool = False,
     any_question: bool = False,
+    trainable: bool = False,
     trust_remote_code: bool = False,
 ) -> Engine:
-    """With `small`, the default is the small model whatever the hardware. `any_question` lifts its refusals."""
+    """With `small`, the default is the small model whatever the hardware. `any_question` lifts its refusals.
+
+    With `trainable`, the model is one that takes an adapter and has gradients.
+    """
     no_head = isinstance(head, str) and head.lower() == "none"
     given = None if head is None or no_head else Head.load(head)
     name = given.backbone["model"] if given and model is None else model
-    engine = build_engine(load_model(name, dtype, device, small=small, trust_remote_code=trust_remote_code), given)
+    # A head that was fitted and measured in int8, as the shipped one was, runs in int8.
+    fitted_in_int8 = given.backbone["dtype"] == "int8" if given else model is None and not no_head
+    automatic = str(dtype or "auto").lower() == "auto" and not trainable
+    if automatic and fitted_in_int8 and hardware.has_fast_int8(hardware.choose_device(device)):
+        dtype = "int8"
+    lean = not (trainable or (given and given.adapter))
+    loaded = load_model(name, dtype, device, small=small, lean=lean, trust_remote_code=trust_remote_code)
+    engine = build_engine(loaded, given)
     is_small = engine.facts["model"] == hardware.SMALL.name
     if head is None:
         shipped = Head.load(SHIPPED)
@@ -84,10 +97,7 @@ def build_engine(loaded: Loaded, head: Head | None = None) -> Engine:
         )
     if head and head.adapter:
         model, facts["adapter"] = merge_adapter(model, head.adapter), head.adapter.name
-    backbone = Backbone(model)
-    if loaded.dtype == "int8":
-        quantize(backbone.decoder.layers)
-    engine = Engine(backbone, encoder, facts)
+    engine = Engine(Backbone(model, loaded.dtype if loaded.dtype in PRODUCTS else None), encoder, facts)
     engine.head = head
     return engine
 
@@ -98,20 +108,24 @@ def load_model(
     device: str | None = None,
     *,
     small: bool = False,
+    lean: bool = False,
     trust_remote_code: bool = False,
 ) -> Loaded:
+    """A transformers model, unless `lean` allows one that is faster on a CPU and serves only the backbone."""
     place = hardware.choose_device(device)
     dtype = hardware.choose_dtype(dtype, place)
     if model is not None:
         known = hardware.known_model(os.path.expanduser(model))
     else:
         known = hardware.SMALL if small else hardware.default_model(place, dtype)
-    log.info("Using %s on %s in %s%s", known.name, place, dtype, _download_note(known))
+    spread = str(device).lower() == hardware.SPREAD
+    log.info("Using %s on %s in %s%s", known.name, "all cards" if spread else place, dtype, _download_note(known))
     if place.type == "cpu":
         hardware.reuse_freed_memory()
-    torch_dtype = torch.float32 if dtype == "int8" else getattr(torch, dtype)
+    torch_dtype = hardware.weights_dtype(dtype, place)
     with _loading(known.name, place):
-        loaded, tokenizer, weights = _load(known, torch_dtype, place, trust_remote_code)
+        found = _load_llama(known, torch_dtype) if lean and place.type == "cpu" and not trust_remote_code else None
+        loaded, tokenizer, weights = found or _load(known, torch_dtype, place, spread, trust_remote_code)
     return Loaded(loaded, tokenizer, known.name, dtype, weights)
 
 
@@ -126,15 +140,34 @@ def merge_adapter(model: Any, adapter: Folder) -> Any:
         return adapted.merge_and_unload()
 
 
+def _load_llama(known: hardware.KnownModel, dtype: torch.dtype) -> tuple[Llama, Any, str] | None:
+    source = {"revision": known.revision, "trust_remote_code": False}
+    if find_adapter_config_file(known.name, revision=known.revision):
+        return None
+    config = AutoConfig.from_pretrained(known.name, **source)
+    optional = {"revision": known.revision, "_raise_exceptions_for_missing_entries": False}
+    if config.model_type != "llama" or not (path := cached_file(known.name, "model.safetensors", **optional)):
+        return None
+    if not is_plain_llama(config, tensors := load_file(path)):
+        return None
+    if os.path.isdir(known.name):  # the file is mapped, and a trainer may write over it before a layer is first used
+        tensors = {name: x.clone() for name, x in tensors.items()}
+    tokenizer = AutoTokenizer.from_pretrained(known.name, config=config, **source)
+    weights = tensors_fingerprint(x for name, x in tensors.items() if name.startswith("model."))
+    return Llama(config, tensors, dtype, Encoder(tokenizer).opening), tokenizer, weights
+
+
 def _load(
-    known: hardware.KnownModel, dtype: torch.dtype, device: torch.device, trust: bool
+    known: hardware.KnownModel, dtype: torch.dtype, device: torch.device, spread: bool, trust: bool
 ) -> tuple[Any, Any, str | None]:
+    from transformers import AutoModelForCausalLM  # seconds of imports, which a lean model never needs
+
     source = {"revision": known.revision, "trust_remote_code": trust}
     if adapter := find_adapter_config_file(known.name, revision=known.revision):
         base = json.loads(Path(adapter).read_bytes()).get("base_model_name_or_path")
         if not base or base == known.name:
             raise ValueError("the adapter's base_model_name_or_path names no other model")
-        model, tokenizer, weights = _load(hardware.known_model(base), dtype, device, trust)
+        model, tokenizer, weights = _load(hardware.known_model(base), dtype, device, spread, trust)
         tensors = Path(cached_file(known.name, "adapter_model.safetensors")).read_bytes()
         weights = digest([weights or weights_fingerprint(model), hashlib.sha256(tensors).hexdigest()])
         if cached_file(known.name, "tokenizer.json", _raise_exceptions_for_missing_entries=False):
@@ -145,15 +178,17 @@ def _load(
     model, report = AutoModelForCausalLM.from_pretrained(
         known.name,
         dtype=dtype,
-        device_map=device if device.type == "cuda" else None,
         use_safetensors=True,
         output_loading_info=True,
         **({"attn_implementation": "eager"} if soft_capped else {}),
+        **hardware.placement(device, spread),
         **source,
     )
+    if "disk" in getattr(model, "hf_device_map", {}).values():
+        raise torch.OutOfMemoryError
     if report["missing_keys"]:
         raise ValueError(f"it has no weights for {min(report['missing_keys'])}, which would be random")
-    return model.to(device), AutoTokenizer.from_pretrained(known.name, **source), None
+    return model if spread else model.to(device), AutoTokenizer.from_pretrained(known.name, **source), None
 
 
 @contextmanager
