@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.stats import rankdata
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 
 from monitor.evaluation.metrics import Array, auroc, has_both_classes
+from monitor.evaluation.ngrams import character_counts, word_counts
 from monitor.evaluation.resampling import grouped_folds
 
 
@@ -54,13 +55,5 @@ def word_scores(known: Any, labels: ArrayLike, unknown: Any, seed: int = 0) -> A
 def tfidf_features(texts: Sequence[str]) -> Any:
     """Word 1- and 2-grams, and character 3- to 5-grams within words. No label is read."""
     padded = [f"start {text}" for text in texts]  # scikit-learn refuses an empty vocabulary
-    counts = CountVectorizer(ngram_range=(1, 2)).fit_transform(padded), character_counts(padded)
+    counts = word_counts(padded), character_counts(padded)
     return sparse.hstack([TfidfTransformer(sublinear_tf=True).fit_transform(block) for block in counts], format="csr")
-
-
-def character_counts(texts: Sequence[str]) -> Any:
-    """The counts of scikit-learn's `char_wb` analyser, which here reads each distinct word only once."""
-    words = CountVectorizer(analyzer=lambda text: text.lower().split())
-    word_counts = words.fit_transform(texts)
-    grams = CountVectorizer(analyzer="char_wb", ngram_range=(3, 5))
-    return word_counts @ grams.fit_transform(words.get_feature_names_out())

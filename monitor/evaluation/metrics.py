@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.metrics import roc_curve
 
 Array = NDArray[Any]
 
@@ -107,6 +106,8 @@ def weighted_kappa(labels: ArrayLike, risks: ArrayLike, weights: Array) -> Array
 
 def recall_at(labels: ArrayLike, risks: ArrayLike, false_alarms: float) -> float | None:
     """The best recall of any threshold that flags at most this share of the negatives."""
+    from sklearn.metrics import roc_curve  # a second to import, which `audit` and `train` need not pay
+
     failed, values = scored(labels, risks)
     if not has_both_classes(failed):
         return None

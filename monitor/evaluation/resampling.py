@@ -82,11 +82,25 @@ def wilcoxon_p(differences: Sequence[float]) -> float | None:
     return float(wilcoxon(differences).pvalue) if any(differences) else None
 
 
+class _GroupFolds(StratifiedGroupKFold):
+    """scikit-learn's own folds, with a group tried in every fold at once, where it tries one fold at a time."""
+
+    def _find_best_fold(self, y_counts_per_fold: Array, y_cnt: Array, group_y_counts: Array) -> int:
+        trials = y_counts_per_fold + np.eye(self.n_splits)[..., None] * group_y_counts  # [trial, fold, class]
+        spreads, sizes = (trials / y_cnt).std(axis=1).mean(axis=1).tolist(), y_counts_per_fold.sum(axis=1).tolist()
+        best = 0
+        for fold, spread in enumerate(spreads):
+            tied = abs(spread - spreads[best]) <= 1e-8 + 1e-5 * spreads[best]  # as `np.isclose` has it
+            if spread < spreads[best] or (tied and sizes[fold] < sizes[best]):
+                best = fold
+        return best
+
+
 def grouped_folds(labels: ArrayLike, groups: Iterable[Any], folds: int = 5, seed: int = 0) -> list[tuple[Array, Array]]:
     """The (train, test) indices of stratified folds. Few rows give fewer folds, and a lone group gives none."""
     codes, classes = group_codes(groups), group_codes(np.asarray(labels).tolist())
     count = min(folds, int(codes.max(initial=0)) + 1, int(np.bincount(classes, minlength=1).min()))
     if count < 2:
         return []
-    splitter = StratifiedGroupKFold(count, shuffle=True, random_state=seed)
+    splitter = _GroupFolds(count, shuffle=True, random_state=seed)
     return [(train, test) for train, test in splitter.split(codes, classes, codes) if len(train) and len(test)]

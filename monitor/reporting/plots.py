@@ -12,7 +12,6 @@ import numpy as np
 from markupsafe import Markup, escape
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
-from sklearn.metrics import roc_curve
 
 from monitor.evaluation.metrics import Array, has_both_classes, risk_bins, scored
 from monitor.reporting.tables import significant
@@ -104,6 +103,8 @@ def _marks(axes: Any, values: list[float | None], label: str, **style: Any) -> N
 
 def curves(labels: Array, risks: Array, name: str) -> Markup | None:
     """The ROC curve beside the reliability curve, whose dots grow with their bins."""
+    from sklearn.metrics import roc_curve
+
     failed, values = scored(labels, risks)
     if not has_both_classes(failed):
         return None

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import cohen_kappa_score, f1_score, roc_auc_score
+from sklearn.model_selection import StratifiedGroupKFold
 
-from monitor.evaluation import baselines, metrics, resampling
+from monitor.evaluation import baselines, metrics, ngrams, resampling
 
 NAN = float("nan")
 
@@ -100,10 +101,25 @@ def test_folds_keep_groups_whole_and_test_each_row_once():
     assert resampling.grouped_folds(labels, [0] * 80) == resampling.grouped_folds([], []) == []
 
 
-def test_character_counts_match_the_plain_analyser():
-    texts = ["The cat sat, the CAT ran", "a bb\tccc\nnaïve", ""]
-    plain = CountVectorizer(analyzer="char_wb", ngram_range=(3, 5)).fit_transform(texts)
-    assert (baselines.character_counts(texts) != plain).nnz == 0
+@pytest.mark.parametrize("seed", range(12))
+def test_folds_are_those_of_scikit_learn(seed):
+    random = np.random.default_rng(seed)
+    labels = resampling.group_codes(random.integers(1 + seed % 3, size=90).tolist())
+    groups = resampling.group_codes(random.integers(8 + 20 * seed, size=90).tolist())
+    plain = StratifiedGroupKFold(5, shuffle=True, random_state=seed).split(groups, labels, groups)
+    folds = resampling.grouped_folds(labels, groups, seed=seed)
+    assert [test.tolist() for _, test in folds] == [test.tolist() for _, test in plain]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_ngram_counts_are_those_of_scikit_learn(seed):
+    random, letters = np.random.default_rng(seed), [*"aabbAB_1,ïİ語😀\0\ud800   \t\n\xa0"]
+    texts = ["The cat sat, the CAT ran", "", "a"]
+    texts += ["".join(letters[n] for n in random.integers(len(letters), size=40 * seed)) for _ in range(20)]
+    words = CountVectorizer(ngram_range=(1, 2)).fit_transform(texts)
+    characters = CountVectorizer(analyzer="char_wb", ngram_range=(3, 5)).fit_transform(texts)
+    for ours, plain in ((ngrams.word_counts(texts), words), (ngrams.character_counts(texts), characters)):
+        assert sorted(ours.T.toarray().tolist()) == sorted(plain.T.toarray().tolist())
 
 
 def test_tfidf_finds_a_cue_but_cannot_memorise_groups():
