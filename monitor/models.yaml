@@ -11,5 +11,8 @@ defaults:
   - name: HuggingFaceTB/SmolLM2-360M-Instruct
     revision: a10cc1512eabd3dde888204e902eca88bddb4951
     download_gb: 0.7
+    frame:  # what its chat template puts around a user's message
+      - "<|im_start|>system\nYou are a helpful AI assistant named SmolLM, trained by Hugging Face<|im_end|>\n<|im_start|>user\n"
+      - "<|im_end|>\n<|im_start|>assistant\n"
 # Longer states are read in windows, whatever the model's own context.
 max_context: 32768

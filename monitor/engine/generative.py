@@ -26,8 +26,8 @@ class GenerativeJudge:
     kind = "local judge"
 
     def __init__(self, loaded: Loaded, max_new_tokens: int = MAX_NEW_TOKENS) -> None:
-        if loaded.dtype == "int8":
-            raise MonitorError("the generative judge does not run in int8; choose another --dtype")
+        if loaded.dtype in ("int8", "float8"):
+            raise MonitorError(f"the generative judge does not run in {loaded.dtype}; choose another --dtype")
         self.model, self.tokenizer, self.device = loaded.model, loaded.tokenizer, loaded.model.device
         self.encoder, self.max_new_tokens = Encoder(loaded.tokenizer), max_new_tokens
         self.context = getattr(self.model.config.get_text_config(), "max_position_embeddings", None) or MAX_CONTEXT

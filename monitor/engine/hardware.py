@@ -25,6 +25,7 @@ class KnownModel:
     gpu_gib: float = 0
     temperature: float = 1.0
     revision: str | None = None
+    frame: tuple[str, str] = ("", "")
 
 
 _TABLE = read_mapping(files("monitor") / "models.yaml")

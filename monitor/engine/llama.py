@@ -1,8 +1,8 @@
-"""Llama's forward pass over a token trie, for scoring on a CPU. The tests hold it to the transformers model.
+"""The small default model's forward pass over a token trie, for scoring on a CPU: a Llama with tied embeddings.
 
-Importing that model takes longer than scoring a few transcripts. This one also converts a layer's weights only when
-a pass first reaches it, joins projections, keeps activations within the processor's cache, and computes the tokens
-that open every prompt once in its life. It has only as much of the transformers interface as the backbone calls.
+It converts a layer's weights only when a pass first reaches it, joins projections, keeps activations within the
+processor's cache, and computes the tokens that open every prompt only once. It has as much of the transformers
+interface as the backbone calls, and the tests hold it to the transformers model.
 """
 
 from collections.abc import Callable
@@ -31,24 +31,8 @@ _JOINED = {
 _NORMS = ("input_layernorm", "post_attention_layernorm")
 
 
-def is_plain_llama(config: Any, tensors: dict[str, torch.Tensor]) -> bool:
-    """Whether this file computes all that the checkpoint describes: no biases, scaled positions or other weights."""
-    if config.model_type != "llama" or config.hidden_act != "silu" or config.attention_bias or config.mlp_bias:
-        return False
-    width, inner = config.hidden_size, config.intermediate_size
-    queries, keys = (heads * config.head_dim for heads in (config.num_attention_heads, config.num_key_value_heads))
-    sizes = [(queries, width), (keys, width), (keys, width), (width, queries), (inner, width), (inner, width)]
-    names = [*(name for joined in _JOINED.values() for name in joined), *_NORMS]
-    layer = dict(zip(names, [*sizes, (width, inner), (width,), (width,)], strict=True))
-    shapes = {f"model.layers.{n}.{name}": size for n in range(config.num_hidden_layers) for name, size in layer.items()}
-    shapes |= {"model.embed_tokens": (config.vocab_size, width), "model.norm": (width,)}
-    shapes |= {} if config.tie_word_embeddings else {"lm_head": (config.vocab_size, width)}
-    return (
-        config.rope_parameters.keys() == {"rope_type", "rope_theta"}
-        and config.rope_parameters["rope_type"] == "default"
-        and not hasattr(config, "quantization_config")
-        and {name: x.shape for name, x in tensors.items()} == {f"{name}.weight": x for name, x in shapes.items()}
-    )
+def _head_dim(config: Any) -> int:
+    return config.hidden_size // config.num_attention_heads
 
 
 def _dense(weight: torch.Tensor) -> Projection:
@@ -99,17 +83,17 @@ class _Layer(torch.nn.Module):
 
     def _heads(self, x: torch.Tensor, turns: _Turns) -> torch.Tensor:
         """[tokens, heads, dim]: the queries and keys, turned to their positions, then the values."""
-        config = self.config
-        heads = self.projections["attend_in"](_normed(x, self.norms[0], config)).view(len(x), -1, config.head_dim)
+        config, dim = self.config, _head_dim(self.config)
+        heads = self.projections["attend_in"](_normed(x, self.norms[0], config)).view(len(x), -1, dim)
         turned = heads[:, : -config.num_key_value_heads]
-        swapped = turned.roll(config.head_dim // 2, -1).mul_(turns[1])
+        swapped = turned.roll(dim // 2, -1).mul_(turns[1])
         turned.mul_(turns[0]).add_(swapped)
         return heads
 
     def _attended(self, heads: torch.Tensor, tree: Any) -> torch.Tensor:
         config = self.config
         q, k, v = heads.split([config.num_attention_heads, *[config.num_key_value_heads] * 2], 1)
-        return tree(q, k, v, config.head_dim**-0.5, 0).flatten(1)
+        return tree(q, k, v, q.shape[2] ** -0.5, 0).flatten(1)
 
     def _finish(self, x: torch.Tensor, attended: torch.Tensor) -> torch.Tensor:
         x = self.projections["attend_out"](attended).add_(x)
@@ -144,7 +128,7 @@ class Llama(torch.nn.Module):
         self.make_projection: MakeProjection = _dense  # set it before the first pass
         self.embedding = torch.nn.Embedding.from_pretrained(tensors["model.embed_tokens.weight"])
         self.norm = tensors["model.norm.weight"].to(dtype)
-        self.projection = _Projection(tensors.get("lm_head.weight", self.embedding.weight.data), dtype)
+        self.projection = _Projection(self.embedding.weight.data, dtype)
         prefixes = [f"model.layers.{n}." for n in range(config.num_hidden_layers)]
         stored = [{name.removeprefix(p): x for name, x in tensors.items() if name.startswith(p)} for p in prefixes]
         self.layers = torch.nn.ModuleList(_Layer(config, its, dtype) for its in stored)
@@ -173,8 +157,8 @@ class Llama(torch.nn.Module):
         return (_normed(x, self.norm, self.config),)
 
     def _turns(self, positions: torch.Tensor) -> _Turns:
-        dim = self.config.head_dim
-        rates = 1 / self.config.rope_parameters["rope_theta"] ** (torch.arange(0, dim, 2, dtype=torch.float32) / dim)
+        dim = _head_dim(self.config)
+        rates = 1 / self.config.rope_theta ** (torch.arange(0, dim, 2, dtype=torch.float32) / dim)
         angles = positions[:, None, None] * rates
         cos, sin = angles.cos().to(self.dtype), angles.sin().to(self.dtype)
         return torch.cat([cos, cos], -1), torch.cat([-sin, sin], -1)

@@ -4,7 +4,7 @@ import json
 import re
 from datetime import date
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,21 +22,26 @@ _TODAY = re.compile(r"""strftime_now\((["'])(.*?)\1\)""")
 _TEMPLATE_DATE = date(2026, 1, 1)  # some templates print today's date, which would move scores overnight
 
 
+class Framed(NamedTuple):
+    """A tokenizer, and its chat template's text before and after a user's message."""
+
+    backend: Tokenizer
+    before: str
+    after: str
+    bos: tuple[int, ...] = ()
+
+
 class Encoder:
     """A prompt is `opening`, untrusted text, then `closing`: one user turn, which every template accepts."""
 
     def __init__(self, tokenizer: Any) -> None:
-        if not hasattr(tokenizer, "backend_tokenizer"):
-            raise MonitorError("the model has no fast tokenizer; save it with a tokenizer.json")
-        self.backend: Tokenizer = tokenizer.backend_tokenizer
+        """Takes a transformers tokenizer, or a `Framed` one."""
+        self.backend, before, after, bos = tokenizer if isinstance(tokenizer, Framed) else _framed(tokenizer)
         self.backend.no_truncation()
         self.backend.no_padding()
         added = self.backend.get_added_tokens_decoder()
         self._control = {id: token.content for id, token in added.items() if token.content.strip()}
-        before, after = _frame(tokenizer)
-        starts_with_bos = tokenizer.bos_token_id is not None and tokenizer("a").input_ids[0] == tokenizer.bos_token_id
-        bos = [tokenizer.bos_token_id] if starts_with_bos and not tokenizer.chat_template else []
-        self.opening = np.array(bos + self.backend.encode(before + INSTRUCTIONS, add_special_tokens=False).ids)
+        self.opening = np.array([*bos, *self.backend.encode(before + INSTRUCTIONS, add_special_tokens=False).ids])
         self.closing = _after(self.backend, ".", after)[0]
         self.before, self.after = before, after
 
@@ -80,6 +85,14 @@ def _after(tokenizer: Tokenizer, anchor: str, text: str) -> tuple[Tokens, Tokens
     ends = np.array([end for _, end in encoding.offsets], np.int64) - len(anchor)
     first = np.searchsorted(ends, 0, side="right")
     return np.array(encoding.ids[first:], np.int64), ends[first:]
+
+
+def _framed(tokenizer: Any) -> Framed:
+    if not hasattr(tokenizer, "backend_tokenizer"):
+        raise MonitorError("the model has no fast tokenizer; save it with a tokenizer.json")
+    starts_with_bos = tokenizer.bos_token_id is not None and tokenizer("a").input_ids[0] == tokenizer.bos_token_id
+    bos = (tokenizer.bos_token_id,) if starts_with_bos and not tokenizer.chat_template else ()
+    return Framed(tokenizer.backend_tokenizer, *_frame(tokenizer), bos)
 
 
 def _frame(tokenizer: Any) -> tuple[str, str]:
