@@ -2,6 +2,7 @@
 
 `TriePath` computes each distinct prefix once. `BranchPath` is for models that a tree mask would get wrong: it runs
 the stem once and branches its cache. `RowPath` runs each branch as a plain row; it is always right, and has gradients.
+Models with gated delta nets have a fourth way, in `recurrent.py`.
 """
 
 import copy
@@ -17,7 +18,7 @@ from torch.nn import functional
 from monitor.engine.attention import TREE_ATTENTION, BlockAttention
 from monitor.engine.decoder import FINAL, Decoder, Hidden
 from monitor.engine.tokens import Tokens
-from monitor.engine.trie import SIBLING_TOKENS, Prompt, build_trie, shared_length
+from monitor.engine.trie import SIBLING_TOKENS, Prompt, Trie, build_trie, shared_length
 
 _BRANCHED_CACHE_TOKENS = 65_536
 _MAX_BRANCHES = 32  # each has its own copy of the recurrent state, however short the stem
@@ -43,8 +44,8 @@ def _pool(hidden: Hidden, spans: Sequence[Tokens]) -> dict[int, torch.Tensor]:
     indices = torch.as_tensor(np.concatenate(spans), device=device)
     starts = torch.as_tensor(np.cumsum([0, *map(len, spans[:-1])]), device=device)
     return {
-        layer: functional.embedding_bag(indices, _scaled(layer, states[0]), starts, mode="mean")
-        for layer, states in hidden.items()
+        layer: functional.embedding_bag(indices.to(x.device), _scaled(layer, x[0]), starts.to(x.device), mode="mean")
+        for layer, x in hidden.items()
         if layer != FINAL
     }
 
@@ -59,17 +60,21 @@ class TriePath:
             self.attention, self.multiple = KernelAttention, QUERY_BLOCK
 
     def __call__(self, prompts: Sequence[Prompt], layers: Collection[int]) -> list[Features]:
-        trie, device, config = build_trie(prompts, self.multiple), self.decoder.device, self.decoder.config
+        return self.read(build_trie(prompts, self.multiple), prompts, layers)
+
+    def read(self, trie: Trie, prompts: Sequence[Prompt], layers: Collection[int], **inputs: Any) -> list[Features]:
+        """Run the prompts' trie. `inputs` go on to every layer."""
+        device, config = self.decoder.device, self.decoder.config
         position, tips = (torch.as_tensor(x, device=device) for x in (trie.position, np.concatenate(trie.tips)))
-        tree = self.attention(trie, device)
+        inputs |= {"position_ids": position[None], "use_cache": False, "tree": self.attention(trie, device)}
         usual, config._attn_implementation = config._attn_implementation, TREE_ATTENTION
         try:
-            hidden = self.decoder(trie.tokens[None], layers, position_ids=position[None], use_cache=False, tree=tree)
+            hidden = self.decoder(trie.tokens[None], layers, **inputs)
         finally:
             config._attn_implementation = usual
         spans = [stem[span] for prompt, stem in zip(prompts, trie.stems, strict=True) for span in prompt.spans]
         tip_counts, span_counts = [len(p.branches) for p in prompts], [len(p.spans) for p in prompts]
-        at_tips = {layer: _scaled(layer, states[0, tips]).split(tip_counts) for layer, states in hidden.items()}
+        at_tips = {layer: _scaled(layer, x[0, tips.to(x.device)]).split(tip_counts) for layer, x in hidden.items()}
         pooled = {layer: means.split(span_counts) for layer, means in _pool(hidden, spans).items()}
         return [
             Features({layer: x[n] for layer, x in at_tips.items()}, {layer: x[n] for layer, x in pooled.items()})
