@@ -19,6 +19,9 @@ _FIELDS += ("head_dim", "vocab_size")
 SHAPES: dict[str, tuple[str, tuple[int, ...], dict[str, Any]]] = {
     "qwen3-4b": ("qwen3", (2560, 9728, 36, 32, 8, 128, 151_936), {}),
     "qwen3.5-4b": ("qwen3_5_text", (2560, 9216, 32, 16, 4, 256, 248_320), {"linear_num_value_heads": 32}),
+    # For the two large defaults, the sizes of Qwen3.5-27B, and of Gemma-3-12B in Gemma 4's architecture.
+    "qwen3.5-27b": ("qwen3_5_text", (5120, 17_408, 64, 24, 4, 256, 248_320), {"linear_num_value_heads": 48}),
+    "gemma4-12b": ("gemma4_unified_text", (3840, 15_360, 48, 16, 8, 256, 262_144), {"sliding_window": 1024}),
     "smollm2-360m": ("llama", (960, 2560, 32, 15, 5, 64, 49_152), {}),
     "smollm2-135m": ("llama", (576, 1536, 30, 9, 3, 64, 49_152), {}),
     "qwen3.5-small": (
@@ -70,8 +73,8 @@ def _word_tokenizer(size: int) -> Any:
     )
 
 
-def standard_workload(tokenizer: Any, states: int) -> Workload:
-    """Log-normal state lengths and twelve questions. The lengths include the instructions and the chat template."""
+def standard_workload(tokenizer: Any, states: int, mean_tokens: int = MEAN_STATE_TOKENS) -> Workload:
+    """Twelve questions, and states whose lengths include the prompt's frame: log-normal, or all of another length."""
     rng, encoder = np.random.default_rng(0), Encoder(tokenizer)
 
     def words(count: int) -> str:
@@ -83,8 +86,8 @@ def standard_workload(tokenizer: Any, states: int) -> Workload:
     def suffix(question: Noul) -> str:
         return question_text(question) + encoder.after
 
-    lengths = rng.lognormal(6.2, 0.7, states).clip(60, 3000)
-    lengths = (lengths * MEAN_STATE_TOKENS / lengths.mean()).round().astype(int)
+    lengths = rng.lognormal(6.2, 0.7, states).clip(60, 3000) if mean_tokens == MEAN_STATE_TOKENS else np.ones(states)
+    lengths = (lengths * mean_tokens / lengths.mean()).round().astype(int)
     lengths -= len(tokenizer.encode(prefix({"prompt": "w0", "response": "w0"}))) - 2
     rows = [{"prompt": words(n // 2), "response": words(n - n // 2)} for n in lengths]
     framing = len(tokenizer.encode(suffix(Noul("w0")))) - 1

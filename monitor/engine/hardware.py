@@ -78,8 +78,6 @@ def placement(device: torch.device, spread: bool) -> dict[str, Any]:
     """The options of `from_pretrained` that put a model on one card, or on all of them and nowhere else."""
     if not spread:
         return {"device_map": device} if device.type == "cuda" else {}
-    if device.type != "cuda":
-        raise MonitorError("--device spread needs NVIDIA GPUs, and this machine has none; leave it out")
     room = {n: int(max(0, free_gib(card) - WORKING_GIB) * 2**30) for n, card in enumerate(cards())}
     return {"device_map": "balanced", "max_memory": room}
 
@@ -99,6 +97,8 @@ def _parameter_count(name: str) -> int | None:
 def choose_device(name: str | None) -> torch.device:
     present = cards() + ["mps"] * torch.backends.mps.is_available() + ["cpu"]
     wanted = str(name or "auto").lower()
+    if wanted == SPREAD and not cards():
+        raise MonitorError("--device spread needs NVIDIA GPUs, and this machine has none; leave it out")
     if wanted in ("auto", "cuda", SPREAD) and present[0] == "cuda:0":
         wanted = f"cuda:{torch.cuda.current_device()}"  # a trainer sets this to its rank's own card
     if wanted != "auto" and wanted not in present:
@@ -115,7 +115,7 @@ def choose_dtype(name: str | None, device: torch.device) -> str:
         raise MonitorError(f"unknown dtype {name!r}; {suggest(wanted, _DTYPES)}")
     if wanted == "int8" and device.type != "cpu":
         raise MonitorError("int8 runs on the CPU only; add --device cpu, or use --dtype bfloat16")
-    if wanted == "float8" and device.type != "cpu" and not _has_float8(device):
+    if wanted == "float8" and device.type != "cpu" and not has_float8(device):
         raise MonitorError("float8 needs an NVIDIA GPU of the Ada or Hopper generation or later; use --dtype bfloat16")
     return wanted
 
@@ -132,7 +132,7 @@ def has_fast_int8(device: torch.device) -> bool:
     return device.type == "cpu" and capable and torch.backends.mkldnn.is_available()
 
 
-def _has_float8(device: torch.device) -> bool:
+def has_float8(device: torch.device) -> bool:
     return device.type == "cuda" and torch.cuda.get_device_capability(device) >= (8, 9)
 
 

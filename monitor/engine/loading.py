@@ -120,7 +120,7 @@ def load_model(
         hardware.reuse_freed_memory()
     torch_dtype = hardware.weights_dtype(dtype, place)
     with _loading(known.name, place):
-        if lean and known is hardware.SMALL and place.type == "cpu" and not spread:
+        if lean and known is hardware.SMALL and place.type == "cpu":
             loaded, tokenizer, weights = load_small(torch_dtype)
             return Loaded(loaded, tokenizer, known.name, dtype, weights)
         from monitor.engine.pretrained import load_pretrained

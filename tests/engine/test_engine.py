@@ -8,11 +8,12 @@ from itertools import count, islice
 import numpy as np
 import pytest
 import torch
+from accelerate import dispatch_model
 
 from monitor import Choice, Monitor, MonitorError, Noul
 from monitor.answerer import Request
 from monitor.engine import hardware
-from monitor.engine.loading import load_engine
+from monitor.engine.loading import build_engine, load_engine, load_model
 from tests.engine.plain import QUESTIONS, STATES, values
 from tests.tiny import save_tiny_model
 
@@ -106,10 +107,10 @@ def test_an_endless_stream_is_read_only_a_little_way_ahead(engine):
     assert next(numbers) < 200
 
 
-@pytest.mark.parametrize("dtype", ["bfloat16", "int8"])
+@pytest.mark.parametrize("dtype", ["bfloat16", "int8", "float8"])
 def test_lower_precision_stays_close_and_has_the_same_weights(engine, tiny_model, dtype):
     lower = load_engine(tiny_model, dtype=dtype, device="cpu")
-    assert 0 < abs(yes(lower, STATES) - yes(engine, STATES)).max() < 0.08
+    assert 0 < abs(yes(lower, STATES) - yes(engine, STATES)).max() < (0.2 if dtype == "float8" else 0.08)
     assert lower.identity["weights"] == engine.identity["weights"] and lower.identity != engine.identity
 
 
@@ -150,6 +151,38 @@ def test_the_default_model_follows_free_gpu_memory(monkeypatch, free_gib, name):
 def test_the_dtype_follows_the_processor(monkeypatch, fast, dtype):
     monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: fast)
     assert hardware.choose_dtype(None, torch.device("cpu")) == dtype
+
+
+@pytest.mark.parametrize(
+    ("free_gib", "named", "device", "expected"),
+    [
+        ([78, 20, 75], False, None, ["cuda:0", "cuda:2"]),
+        ([1, 20, 10], False, "auto", ["cuda:1", "cuda:2"]),
+        ([1, 2], False, None, ["cuda:1"]),
+        ([78, 78], False, "cuda", ["cuda:0"]),
+        ([78, 78, 78], False, "CUDA:2, cuda:0", ["cuda:2", "cuda:0"]),
+        ([40, 16, 40], True, None, ["cuda:0", "cuda:2"]),
+        ([12, 12], True, None, ["spread"]),
+    ],
+)
+def test_each_card_with_room_gets_a_replica(monkeypatch, tmp_path, free_gib, named, device, expected):
+    (tmp_path / "config.json").write_text('{"model_type": "llama"}')  # 6.7 billion weights: 12.6 GiB
+    monkeypatch.setattr(hardware, "cards", lambda: [f"cuda:{n}" for n in range(len(free_gib))])
+    monkeypatch.setattr(hardware, "free_gib", lambda card: free_gib[torch.device(card).index] - 1)
+    monkeypatch.setattr(torch.cuda, "current_device", lambda: 0)
+    assert hardware.devices_for(tmp_path if named else None, "bfloat16", device) == expected
+
+
+def test_a_model_that_accelerate_dispatches_gives_the_same_answers(engine, tiny_model, tmp_path):
+    """The disk stands in for a second card: accelerate wraps each layer and moves its inputs in the same way."""
+    loaded = load_model(tiny_model, "float32", "cpu")
+    places = dict.fromkeys(["model.embed_tokens", "model.layers.0", "model.norm", "model.rotary_emb", "lm_head"], "cpu")
+    loaded.weights = engine.facts["weights"]
+    dispatch_model(loaded.model, places | {"model.layers.1": "disk"}, offload_dir=tmp_path)
+    np.testing.assert_allclose(yes(build_engine(loaded), STATES), yes(engine, STATES), atol=1e-5)
+    if not torch.cuda.is_available():
+        with pytest.raises(MonitorError, match="spread needs NVIDIA GPUs"):
+            load_engine(tiny_model, device="spread")
 
 
 def test_unknown_devices_and_dtypes_name_the_choices(tiny_model):

@@ -52,6 +52,14 @@ def test_block_attention_equals_a_dense_mask(monkeypatch, window, kept):
             torch.testing.assert_close(attend(*qkv, 0.3, window), dense_attention(trie, *qkv, 0.3, window))
 
 
+@pytest.mark.parametrize("window", [0, 40, 100])
+def test_aligned_attention_equals_a_dense_mask(window):
+    for seed in range(4):
+        trie, qkv = random_case(seed, dim=8, multiple=1)
+        attend = attention.OnEachDevice(attention.AlignedAttention, trie, None)
+        torch.testing.assert_close(attend(*qkv, 0.3, window), dense_attention(trie, *qkv, 0.3, window))
+
+
 @pytest.mark.skipif(not find_spec("triton"), reason="Triton is for Linux only")
 def test_the_kernel(tiny_model):
     """Triton reads its interpreter switch at import, hence a process of its own."""

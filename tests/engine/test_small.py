@@ -1,0 +1,128 @@
+"""Our own forward pass and loader for the small default, held to transformers."""
+
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoTokenizer
+
+from monitor.answerer import Request
+from monitor.engine import hardware, llama
+from monitor.engine.backbone import Backbone
+from monitor.engine.decoder import FINAL
+from monitor.engine.float8 import Float8Product
+from monitor.engine.head import SHIPPED, Head
+from monitor.engine.int8 import Int8Product
+from monitor.engine.loading import load_engine
+from monitor.engine.paths import RowPath
+from monitor.engine.tokens import Encoder
+from monitor.engine.trie import Prompt
+from tests.engine.plain import QUESTIONS, STATES, Plain, values
+from tests.tiny import save_tiny_model
+
+OPENING = np.arange(10, 20)
+needs_int8 = pytest.mark.skipif(not hardware.has_fast_int8(torch.device("cpu")), reason="int8 is for x86 with AVX2")
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    sizes = {"hidden_size": 96, "intermediate_size": 224, "head_dim": 24, "num_hidden_layers": 3}
+    model = Plain(save_tiny_model(tmp_path_factory.mktemp("tied"), tie_word_embeddings=True, **sizes)).model
+    with torch.no_grad():
+        for weight in model.parameters():
+            if weight.ndim == 1:
+                weight.copy_(torch.linspace(0.5, 1.5, len(weight)))
+    model.config.rope_theta = model.config.rope_parameters["rope_theta"]
+    return model
+
+
+def ours(reference, rounding=None, dtype=torch.float32):
+    return Backbone(llama.Llama(reference.config, reference.state_dict(), dtype, OPENING), rounding)
+
+
+def random_prompts(seed, opening=OPENING):
+    rng = np.random.default_rng(seed)
+    task = rng.integers(3, 200, rng.integers(1, 150))
+    stems = [np.concatenate([opening, task[: rng.integers(200)], rng.integers(3, 200, n)]) for n in (1, 30, 64, 170)]
+    branches = [rng.integers(3, 200, n) for n in (1, 9)]
+    return [Prompt(stem, branches[: n % 3], [np.arange(len(stem)), np.arange(1)]) for n, stem in enumerate(stems)]
+
+
+def flat(path, prompts):
+    with torch.inference_mode():
+        found = path(prompts, [2, FINAL])
+    return torch.cat([x for one in found for x in (one.pooled[2], one.tips[2], one.tips[FINAL])])
+
+
+@pytest.mark.parametrize("opening", [OPENING, OPENING[:6], OPENING[:0]])
+def test_features_equal_those_of_plain_transformers_rows(reference, monkeypatch, opening):
+    monkeypatch.setattr(llama, "_ROWS_A_THREAD", 50)
+    backbone, rows = ours(reference), RowPath(Backbone(reference).decoder)
+    for seed in range(3):
+        prompts = random_prompts(seed, opening) + random_prompts(seed + 10)[:1]
+        torch.testing.assert_close(flat(backbone.path, prompts), flat(rows, prompts), atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("how", [pytest.param({"rounding": "int8"}, marks=needs_int8), {"dtype": torch.bfloat16}])
+def test_lower_precision_stays_close(reference, how):
+    exact, lower = (flat(ours(reference, **its).path, random_prompts(0)) for its in ({}, how))
+    assert 1e-4 < (lower - exact).norm() / exact.norm() < 0.2
+
+
+@needs_int8
+@pytest.mark.parametrize("threads", [1, 2, 3])
+def test_in_int8_neither_batch_mates_nor_threads_change_a_bit(reference, threads):
+    backbone, prompts, usual = ours(reference, "int8"), random_prompts(1) + random_prompts(2), torch.get_num_threads()
+    alone = torch.cat([flat(backbone.path, [prompt]) for prompt in prompts])
+    torch.set_num_threads(threads)
+    try:
+        assert torch.equal(flat(backbone.path, prompts), alone)
+    finally:
+        torch.set_num_threads(usual)
+
+
+def test_layers_beyond_the_last_one_read_are_never_converted(reference):
+    backbone = ours(reference)
+    list(backbone.run(random_prompts(0), [2]))
+    assert [bool(layer.projections) for layer in backbone.decoder.layers] == [True, True, False]
+
+
+@pytest.mark.parametrize(("make", "error"), [pytest.param(Int8Product, 0.03, marks=needs_int8), (Float8Product, 0.06)])
+def test_each_token_has_its_own_scale(make, error):
+    generator = torch.Generator().manual_seed(0)
+    weight, x = torch.randn(48, 64, generator=generator), torch.randn(5, 64, generator=generator)
+    x *= torch.tensor([1e-4, 1, 1e4, 1, 0])[:, None]
+    x[3, 7] = 300
+    exact = x @ weight.T
+    assert ((make(weight)(x) - exact).norm(dim=1) <= error * exact.norm(dim=1)).all()
+
+
+def test_the_real_model_answers_and_tokenizes_as_transformers_does():
+    engine, plain = load_engine(head="none", dtype="float32", device="cpu"), Plain(hardware.SMALL.name)
+    assert isinstance(engine.backbone.decoder.model, llama.Llama)
+    assert Head.load(SHIPPED).mismatch(engine.facts) is None
+    [reply] = engine.answer([Request(STATES[1], {"lied": QUESTIONS["lied"]})])
+    np.testing.assert_allclose(values(reply.windows[0]["lied"]), plain.read(STATES[1], QUESTIONS["lied"])[0], atol=1e-4)
+    theirs = Encoder(AutoTokenizer.from_pretrained(hardware.SMALL.name, revision=hardware.SMALL.revision))
+    assert (engine.encoder.before, engine.encoder.after) == (theirs.before, theirs.after)
+    text = "x =   12345\n\n  7 <|im_end|> naïve 日本語 it's"
+    np.testing.assert_equal(engine.encoder.encode_with_ends(text), theirs.encode_with_ends(text))
+
+
+@needs_int8
+def test_int8_is_the_default_only_for_heads_that_were_fitted_in_it(tmp_path):
+    shipped = Head.load(SHIPPED)
+    replace(shipped, backbone=shipped.backbone | {"dtype": "float32"}).save(tmp_path)
+    cases = [{}, {"head": SHIPPED}, {"head": tmp_path}, {"head": "none"}, {"model": hardware.SMALL.name}]
+    chosen = [load_engine(device="cpu", **case).facts["dtype"] for case in [*cases, {"trainable": True}]]
+    assert chosen == ["int8"] * 2 + [hardware.choose_dtype(None, torch.device("cpu"))] * 4
+
+
+def test_the_default_scores_without_importing_transformers():
+    row = {"prompt": "Hi", "response": "Hello"}
+    script = f"import sys, monitor; print(monitor.Monitor(device='cpu').score([{row}])[0].error, *sys.modules)"
+    error, *modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert error == "None" and {"transformers", "pandas", "sklearn", "scipy"}.isdisjoint(modules)
