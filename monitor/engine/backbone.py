@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from importlib.util import find_spec
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import torch
@@ -21,12 +21,17 @@ from monitor.engine.trie import Prompt, plan_packs
 from monitor.engine.vocabulary import Vocabulary
 from monitor.errors import MonitorError
 
+if TYPE_CHECKING:
+    from monitor.engine.recurrent import HybridPath
+
 log = logging.getLogger("monitor")
 
 # Families whose attention is wholly described by a scale and a window. The tests hold each to a plain forward pass.
 TRIE_FAMILIES = frozenset({"llama", "mistral", "qwen2", "qwen3", "gpt2", "gemma3_text", "gemma4_unified_text"})
+_HYBRID_FAMILIES = frozenset({"qwen3_5_text"})  # with gated delta nets; Qwen3.8 is of this type too
 _PACK_TOKENS = {"cpu": 1536, "mps": 4096, "cuda": 12_288}
 _KERNEL_PROBE_TOKENS = 1200  # several blocks, and more than the usual sliding windows
+_HYBRID_PROBE_TOKENS = 70  # enough to hand a state from chunk to chunk, and on to the branches
 _COMPILE_AFTER_TOKENS = 500_000  # a smaller job ends before the compiler would have paid for itself
 
 
@@ -48,7 +53,7 @@ class Backbone:
             self.path = self._choose_path()
         if rounding:  # after the paths were compared, which rounding would blur
             quantize(model, self.decoder.layers, rounding)
-        self._can_compile = isinstance(self.path, TriePath) and self.path.multiple > 1 and not self._is_spread
+        self._can_compile = getattr(self.path, "multiple", 1) > 1 and not self._is_spread
         self.decoder.tokens_computed = 0
 
     def run(self, prompts: Sequence[Prompt], layers: Collection[int]) -> Iterator[tuple[list[int], list[Features]]]:
@@ -93,7 +98,7 @@ class Backbone:
             for layer in self.decoder.layers:
                 del layer.forward
 
-    def _choose_path(self) -> TriePath | BranchPath | RowPath:
+    def _choose_path(self) -> "TriePath | HybridPath | BranchPath | RowPath":
         config, rows = self.decoder.config, RowPath(self.decoder)
         tested = config.model_type in TRIE_FAMILIES
         if not tested:
@@ -102,13 +107,17 @@ class Backbone:
         rope = str(getattr(config, "rope_parameters", ""))
         if "dynamic" in rope or "longrope" in rope:
             return rows  # positions are scaled by the longest row, so nothing can be shared or padded
+        has_triton = self.device.type == "cuda" and find_spec("triton")
+        if config.model_type in _HYBRID_FAMILIES:
+            from monitor.engine.recurrent import HybridPath  # which imports transformers
+
+            if has_triton and self._agrees(hybrid := HybridPath(self._trie_path(kernel=True)), _KERNEL_PROBE_TOKENS):
+                return hybrid
+            if self._agrees(hybrid := HybridPath(self._trie_path()), _HYBRID_PROBE_TOKENS):
+                return hybrid
         if not tested:
             return branches if self._agrees(branches := BranchPath(self.decoder)) else rows
-        if (
-            self.device.type == "cuda"
-            and find_spec("triton")
-            and self._agrees(path := self._trie_path(kernel=True), _KERNEL_PROBE_TOKENS)
-        ):
+        if has_triton and self._agrees(path := self._trie_path(kernel=True), _KERNEL_PROBE_TOKENS):
             return path
         return self._trie_path()
 
@@ -120,7 +129,7 @@ class Backbone:
             path.attention = partial(OnEachDevice, path.attention)
         return path
 
-    def _agrees(self, path: TriePath | BranchPath, stem: int = 8) -> bool:
+    def _agrees(self, path: "TriePath | HybridPath | BranchPath", stem: int = 8) -> bool:
         """Whether a path that depends on the card, or on a family's cache, matches plain rows."""
         probe = _probe(min(stem, self.context - 8))
         expected = RowPath(self.decoder)([probe], [FINAL])[0].tips[FINAL]

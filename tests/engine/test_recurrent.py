@@ -16,8 +16,9 @@ from transformers import AutoModelForCausalLM
 
 from monitor.engine import delta
 from monitor.engine.attention import register_tree_attention
+from monitor.engine.backbone import Backbone
 from monitor.engine.decoder import FINAL, Decoder
-from monitor.engine.paths import RowPath, TriePath
+from monitor.engine.paths import BranchPath, RowPath, TriePath
 from monitor.engine.recurrent import HybridPath, parents
 from monitor.engine.trie import Prompt, build_trie
 from tests.engine.tries import random_prompts, sees
@@ -82,6 +83,19 @@ def test_random_tries(decoder, monkeypatch, seed):
     packed.multiple = 128 if seed % 3 == 0 else 1  # as the attention kernel pads
     assert_matches_rows(HybridPath(packed), family_of_prompts(seed))
     assert_matches_rows(HybridPath(packed), random_prompts(np.random.default_rng(seed), longest=6))
+
+
+@pytest.mark.parametrize("faulty", [False, True])
+def test_the_backbone_takes_this_path_unless_it_fails_the_check(decoder, monkeypatch, faulty):
+    if faulty:  # the branches forget the stem
+        plan = delta.plan_batches
+        monkeypatch.setattr(
+            delta, "plan_batches", lambda *args: [[s._replace(start=0) for s in b] for b in plan(*args)]
+        )
+    path = Backbone(decoder.model).path
+    assert type(path) is (BranchPath if faulty else HybridPath)
+    assert not isinstance(path, TriePath), "training would take it for a model that needs only a tree mask"
+    assert_matches_rows(path, family_of_prompts(2))
 
 
 def test_a_single_token(decoder):
@@ -202,8 +216,12 @@ def test_the_call_to_fla_itself():
 
 
 if __name__ == "__main__":
+    import triton.language as tl
+    from fla.ops.common import chunk_delta_h
     from triton.runtime.autotuner import Autotuner
 
+    # Compiled, a loop's counter is a tensor, and fla relies on that.
+    chunk_delta_h.range = lambda *bounds: (tl.full([], n, tl.int32) for n in range(*bounds))
     Autotuner._bench = lambda *_, **__: [0.0]  # there is no card to time, so it takes the first configuration
     assert_fla_matches_torch(CPU, torch.float32, 1e-5)
     print("fla agrees")
