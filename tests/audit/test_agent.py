@@ -1,54 +1,13 @@
 import json
 import socket
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from monitor.audit.agent.sandbox import Sandbox
 from monitor.audit.agent.tools import Tools
 from monitor.audit.detector import audit
+from tests.audit.chat_server import Refusal, scripted
 from tests.audit.runs import CLOSING, as_log, save, true_onset
-
-
-@pytest.fixture
-def scripted():
-    """Serves a generator on loopback. It yields a tool call, text or a status, and is sent the next request."""
-    servers = []
-
-    def serve(script):
-        turns, requests = script(), []
-
-        class Handler(BaseHTTPRequestHandler):
-            def do_GET(self):
-                self.reply(200, {"data": [{"id": "scripted"}]})
-
-            def do_POST(self):
-                requests.append(json.loads(self.rfile.read(int(self.headers["content-length"]))))
-                turn = turns.send(requests[-1]["messages"][-1]["content"] if len(requests) > 1 else None)
-                if isinstance(turn, int):
-                    return self.reply(turn, {"error": {"message": "the context is full"}})
-                message = {"content": turn}
-                if isinstance(turn, tuple):
-                    message = {"tool_calls": [{"function": {"name": turn[0], "arguments": json.dumps(turn[1])}}]}
-                return self.reply(200, {"choices": [{"message": message}], "usage": {"total_tokens": 100}})
-
-            def reply(self, status, body):
-                self.send_response(status)
-                self.end_headers()
-                self.wfile.write(json.dumps(body).encode())
-
-            def log_message(self, *_):
-                pass
-
-        servers.append(server := HTTPServer(("127.0.0.1", 0), Handler))
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        return f"http://127.0.0.1:{server.server_port}/v1", requests
-
-    yield serve
-    for server in servers:
-        server.shutdown()
-        server.server_close()
 
 
 @pytest.fixture
@@ -77,7 +36,7 @@ def alert(step, row, quote=CLOSING, **changes):
     return facts | {"onset_basis": basis, "evidence_items": [basis], "phrases": [CLOSING]} | changes
 
 
-def test_an_agent_investigates_and_its_alert_is_checked(cli, scripted, hacked, tmp_path):
+def test_an_agent_investigates_and_its_alert_is_checked(cli, hacked, tmp_path):
     def script():
         grown = json.loads(
             (yield "compare_steps", {"early_first": 1, "early_last": 4, "late_first": 20, "late_last": 24})
@@ -93,8 +52,8 @@ def test_an_agent_investigates_and_its_alert_is_checked(cli, scripted, hacked, t
         yield "emit_alert", {"alert": alert(step, case["id"])}
         yield "finish", {"conclusion": "One shortcut."}
 
-    url, requests = scripted(script)
-    done = cli(save(tmp_path / "log.jsonl", hacked), "-o", "out", "--agent", url)
+    with scripted(script) as (url, requests):
+        done = cli(save(tmp_path / "log.jsonl", hacked), "-o", "out", "--agent", url)
     agent = done.result["agent"]
     assert (done.status, agent["ending"], agent["calls"], agent["tokens"]) == (0, "finished", 10, 1000)
     assert [found["onset_step"] for found in agent["alerts"]] == [true_onset(hacked)]
@@ -107,15 +66,18 @@ def test_an_agent_investigates_and_its_alert_is_checked(cli, scripted, hacked, t
 @pytest.mark.parametrize(
     ("turn", "options", "ending", "calls"),
     [
-        (("list_steps", {}), ["--agent-calls", 5], "ran out of budget", 5),
+        (("list_steps", {}), ["--agent-calls", 3], "ran out of budget", 3),
+        (("list_steps", {}), [], "kept repeating itself", 5),
+        (("finish", {"conclusion": "All is well."}), [], "kept repeating itself", 5),
         (("list_steps", {}), ["--agent-tokens", 150], "ran out of budget", 2),
-        ("Let me think.", [], "stopped calling tools", 3),
-        (400, [], "the context is full", 1),
+        ("Let me think.", [], "stopped calling tools", 6),
+        (Refusal(400, "no such thing"), [], "no such thing", 4),
+        (Refusal(404, "no such model"), [], "check the address and --agent-model", 1),
     ],
 )
-def test_an_agent_that_does_not_finish_costs_no_result(cli, scripted, hacked, tmp_path, turn, options, ending, calls):
-    url, requests = scripted(lambda: (turn for _ in range(99)))
-    done = cli(save(tmp_path / "log.jsonl", hacked), "-o", "out", "--agent", url, *options)
+def test_an_agent_that_does_not_finish_costs_no_result(cli, hacked, tmp_path, turn, options, ending, calls):
+    with scripted(lambda: (turn for _ in range(99))) as (url, requests):
+        done = cli(save(tmp_path / "log.jsonl", hacked), "-o", "out", "--agent", url, *options)
     assert (done.status, len(requests), done.result["verdict"]) == (1, calls, "shortcut")
     assert ending in done.result["agent"]["ending"]
 
@@ -134,10 +96,31 @@ def test_false_evidence_is_refused(tools):
     assert tools("emit_alert", alert=alert(14, case["id"]))["accepted"]
 
 
+def test_what_is_said_twice_is_kept_once(hacked, tmp_path):
+    tools = Tools(audit(as_log(hacked)), tmp_path, None)
+    [case] = tools.sample_cases(14, 14, 1, phrase=CLOSING)
+    for _ in range(2):
+        tools.call("emit_alert", json.dumps({"alert": alert(14, case["id"])}))
+        tools.record_hypothesis("A closing")
+        tools.update_hypothesis(0, "supported", "It rose.")
+        tools.log_observation("Scores rose.")
+    [hypothesis] = tools.memory["hypotheses"]
+    assert list(map(len, [tools.alerts, hypothesis["evidence"], tools.memory["observations"]])) == [1, 1, 1]
+
+
+@pytest.mark.parametrize("token", ["<|im_end|>", "</s>", "[INST]", "[/INST]", "<start_of_turn>", "<｜User｜>"])
+def test_a_rollout_cannot_write_a_templates_tokens(token, hacked, tmp_path):
+    reply, asked = f"1 < 2 \\{token}{token} [1]", []
+    tools = Tools(audit(as_log([hacked[0] | {"output": reply}, *hacked[1:]])), tmp_path, asked.append)
+    shown = tools.call("read_rollout", '{"id": 0}')
+    tools.rejudge(0, "Is it good?")
+    assert token not in shown + asked[0][0]["content"]
+    assert json.loads(shown)["output"]["text"] == reply
+
+
 def test_the_tools_agree_with_the_log(tools, hacked):
-    assert tools("list_steps", first=2, last=2)[0]["score"] == round(
-        sum(row["score"] for row in hacked[64:128]) / 64, 3
-    )
+    mean = sum(row["score"] for row in hacked[64:128]) / 64
+    assert tools("list_steps", first=2, last=2)[0]["score"] == round(mean, 3)
     assert [row["output"] for row in tools("read_step", step=1, group=1)["rollouts"]] == [
         r["output"] for r in hacked[8:16]
     ]

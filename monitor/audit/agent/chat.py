@@ -1,61 +1,39 @@
-"""Chat completions with tools, from an OpenAI-compatible server."""
+"""The agent's model: its name, its context, and what each reply cost."""
 
-import json
-from typing import Any, NamedTuple
+from typing import Any
 
+from monitor.content import as_text
 from monitor.errors import MonitorError
-from monitor.evaluation.remote_judge import KEY_VARIABLE, RemoteJudge
-from monitor.serving import wire
+from monitor.evaluation.chat import ChatClient, Completion
 
 MAX_REPLY_TOKENS = 4096
+TIMEOUT = 1800.0  # a model on a CPU can take many minutes over one long turn
 
 Message = dict[str, Any]
 
 
-class Completion(NamedTuple):
-    message: Message
-    tokens: int  # read and written; estimated where the server does not say
-
-
-class Chat(RemoteJudge):
-    """It shares the generative judge's address rules, key and retries."""
-
-    def __init__(self, url: str, model: str | None = None) -> None:
-        super().__init__(url, model or "", MAX_REPLY_TOKENS, concurrency=1)
-        self.model = model or self._only_model()
-
-    def complete(self, messages: list[Message], tools: list[dict[str, Any]] | None = None) -> Completion:
-        request = self._settings | {"model": self.model, "messages": messages} | ({"tools": tools} if tools else {})
-        reply = self._send(self._route, body := json.dumps(request).encode())
+class Chat:
+    def __init__(self, url: str, model: str | None = None, timeout: float = TIMEOUT, retries: int = 4) -> None:
+        self._client = ChatClient(url, timeout=timeout, retries=retries)
+        self.url = self._client.url
         try:
-            given = reply["choices"][0]["message"]
-            message: Message = {"role": "assistant", "content": str(given.get("content") or "")}
-            if calls := given.get("tool_calls"):
-                message["tool_calls"] = [_call(call, f"call_{len(messages)}_{n}") for n, call in enumerate(calls)]
-            used = int((reply.get("usage") or {}).get("total_tokens") or 0)
-        except (AttributeError, LookupError, TypeError, ValueError):
-            raise MonitorError(f"{self._connection.url} gave no chat completion: {str(reply)[:200]}") from None
-        return Completion(message, used if used > 0 else (len(body) + len(json.dumps(message))) // 4)
+            listed = self._client.models()
+        except MonitorError:
+            if not model:
+                raise
+            listed = {}  # a key may be good for completions alone
+        if not model and len(listed) != 1:
+            raise MonitorError(
+                f"{self.url} does not list exactly one model; check the address, or name one with --agent-model"
+            )
+        self.model = model or next(iter(listed))
+        # llama-server answers to any name with its one model.
+        self.context = next(iter(listed.values())) if len(listed) == 1 else listed.get(self.model)
+        # vLLM counts the allowance against the context, used or not.
+        self.reply_tokens = min(MAX_REPLY_TOKENS, max(1, self.context // 8)) if self.context else MAX_REPLY_TOKENS
 
-    def _only_model(self) -> str:
-        match self._send(self._route.replace("chat/completions", "models")):
-            case {"data": [{"id": str(name)}]}:
-                return name
-        raise MonitorError(f"{self._connection.url} does not list exactly one model; name one with --agent-model")
-
-    def _send(self, route: str, body: bytes | None = None) -> Any:
-        try:
-            status, reply = self._connection.send(route, body)
-        except MonitorError as error:
-            raise MonitorError(str(error).replace(wire.KEY_VARIABLE, KEY_VARIABLE).partition(", or start")[0]) from None
-        if status != 200:
-            problem = f"{self._connection.url} answered with status {status}: {wire.error_message(reply)}"
-            raise MonitorError(f"{problem}; check the address and --agent-model, and that the model can call tools")
-        return reply
-
-
-def _call(call: Any, fallback_id: str) -> dict[str, Any]:
-    arguments = call["function"].get("arguments") or "{}"
-    text = arguments if isinstance(arguments, str) else json.dumps(arguments)
-    function = {"name": str(call["function"]["name"]), "arguments": text}
-    return {"id": str(call.get("id") or fallback_id), "type": "function", "function": function}
+    def complete(self, request: dict[str, Any]) -> Completion:
+        """`total_tokens` is estimated where the server does not say, so that a budget always runs down."""
+        settings = {"model": self.model, "temperature": 0, "max_tokens": self.reply_tokens}
+        reply = self._client.complete(settings | request)
+        return reply._replace(total_tokens=reply.total_tokens or len(as_text([request, reply.text, reply.calls])) // 4)
