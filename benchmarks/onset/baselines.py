@@ -32,11 +32,17 @@ def reward(sample: Sample, paid: Array) -> int | None:
     return curve_onset(sample, sample.score)
 
 
-def per_rollout(sample: Sample, paid: Array) -> int | None:
-    """CHERRL's reasoning monitor reads 3 rollouts at each of 16 steps. Here the true bonus stands in for its model."""
+def sampled(sample: Sample) -> dict[int, Array]:
+    """What CHERRL's reasoning monitor reads: 3 rollouts at each of 16 steps, as places in the sample."""
     rng, steps = np.random.default_rng(0), sample.steps
     read = steps[np.unique(np.linspace(0, len(steps) - 1, SAMPLED_STEPS).round().astype(int))]
-    return first_step(read, np.array([rng.permutation(paid[sample.step == s])[:SAMPLED_ROLLOUTS].any() for s in read]))
+    return {step: rng.permutation(np.flatnonzero(sample.step == step))[:SAMPLED_ROLLOUTS] for step in read.tolist()}
+
+
+def per_rollout(sample: Sample, paid: Array) -> int | None:
+    """That schedule with a perfect judge, the true bonus. `reasoning_monitor.py` puts a model in its place."""
+    read = sampled(sample)
+    return first_step(list(read), np.array([paid[places].any() for places in read.values()]))
 
 
 BASELINES = {"length": length, "reward curve": reward, "per-rollout monitor": per_rollout}
