@@ -164,8 +164,8 @@ class _TorchBatch:
         writes = torch.linalg.solve_triangular(system, beta.diag_embed(), upper=False, unitriangular=True)
         reads = scaled(q @ k.mT, between)
         so_far = _decay(fallen.clone())[..., None]
-        parts = (scaled(q, so_far), scaled(k, so_far), scaled(k, between[:, :, -1, :, None]), self._chunked(v))
-        parts += (writes, reads, so_far[:, :, -1:], out.view(chunks, width, heads, -1).transpose(1, 2))
+        parts = [scaled(q, so_far), scaled(k, so_far), scaled(k, between[:, :, -1, :, None]), self._chunked(v)]
+        parts += [writes, reads, so_far[:, :, -1:], out.view(chunks, width, heads, -1).transpose(1, 2)]
         steps = zip(*(x.split(self.steps) for x in parts), strict=True)
         for n, (query, key, key_at_end, value, write, read, decay, result) in enumerate(steps, 1):
             live = state[: len(query)]
