@@ -9,6 +9,7 @@ from monitor.answerer import Request
 from monitor.engine.decoder import FINAL
 from monitor.engine.loading import load_engine
 from monitor.engine.paths import BranchPath, RowPath, TriePath
+from monitor.engine.recurrent import HybridPath
 from monitor.engine.trie import Prompt
 from tests.engine.plain import QUESTIONS, STATES, Plain, values
 from tests.tiny import save_tiny_model
@@ -17,7 +18,7 @@ DYNAMIC_ROPE = {"rope_parameters": {"rope_type": "dynamic", "factor": 2.0, "rope
 CASES = [
     *[(family, {}, TriePath) for family in ("llama", "mistral", "qwen2", "qwen3", "gpt2", "gemma3_text")],
     ("gemma4_unified", {}, TriePath),
-    ("qwen3_5", {}, BranchPath),
+    ("qwen3_5", {}, HybridPath),
     ("gemma2", {}, BranchPath),
     ("granite", {}, BranchPath),
     ("mamba", {}, (BranchPath, RowPath)),
