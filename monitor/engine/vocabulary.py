@@ -19,6 +19,7 @@ class Vocabulary:
     def read(self, final: torch.Tensor, ids: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         """For [rows, width] states: fp32 logits of `ids`, and the log of the sum over the whole vocabulary."""
         chosen, totals = [], []
+        final, ids = (x.to(self.projection.weight.device) for x in (final, ids))  # a spread model ends on another card
         for rows in final.split(_ROWS_AT_ONCE):
             logits = self.logits(rows)
             totals.append(logits.logsumexp(1))
