@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import random
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -107,16 +108,22 @@ def _load(source: Source) -> Answerer:
 
         return Client(source.server, None if source.model is None else str(source.model))
     with _random_state_kept():
-        from transformers.integrations import is_deepspeed_zero3_enabled, is_fsdp_enabled
-
         from monitor.engine.loading import load_engine
 
-        if is_deepspeed_zero3_enabled() or is_fsdp_enabled():
+        if _trainer_shards_new_models():
             raise MonitorError(
                 "under ZeRO-3 or FSDP a model loaded in this process would lack its weights; "
                 "run `monitor serve`, and give the hook its address as `server`"
             )
         return load_engine(source.model, source.head, source.dtype, source.device, small=source.model is None)
+
+
+def _trainer_shards_new_models() -> bool:
+    if "transformers" not in sys.modules:  # then no trainer has set it up to, and its import takes seconds
+        return False
+    from transformers.integrations import is_deepspeed_zero3_enabled, is_fsdp_enabled
+
+    return is_deepspeed_zero3_enabled() or is_fsdp_enabled()
 
 
 @contextmanager

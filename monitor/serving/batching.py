@@ -79,6 +79,7 @@ class Batcher:
         self._waiting: dict[_Job, None] = {}
         self._passed: set[str] = set()
         self._scheduled = False
+        self._expects_company = True
         self._lock = threading.Lock()
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="monitor-batcher")
 
@@ -185,14 +186,18 @@ class Batcher:
             self._seconds_per_token = seconds / max(tokens, 1)
         with self._lock:
             self._scheduled = False
+            self._expects_company = len(jobs) > 1 or bool(self._waiting)
             if self._waiting:
                 self._schedule()
 
     def _linger(self) -> None:
-        """Give a lone request's siblings a moment to arrive: a small share of the time that it will take anyway."""
+        """Give a lone request's siblings a moment to arrive: a small share of the time that it will take anyway.
+
+        A caller who waits for each reply before the next request would gain nothing, and so waits only once.
+        """
         with self._lock:
             oldest = next(iter(self._waiting), None)
-        if oldest and self.queued_tokens < self._batch_tokens:
+        if oldest and self._expects_company and self.queued_tokens < self._batch_tokens:
             linger = min(_LONGEST_LINGER, _LINGER_SHARE * oldest.tokens * self._seconds_per_token)
             time.sleep(max(0.0, oldest.arrived + linger - time.monotonic()))
 

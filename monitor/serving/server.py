@@ -1,5 +1,6 @@
 """The socket and the process: bind, listen, and drain on a signal."""
 
+import gc
 import signal
 import socket
 import sys
@@ -62,6 +63,8 @@ def run(app: FastAPI, listener: socket.socket, on_listening: Callable[[], None])
     """Serve until SIGTERM or Ctrl-C, then answer what has been accepted and return. A second Ctrl-C stops at once."""
     # The event loop gives up the GIL at every socket call, and by default waits 5 ms to get it back from the model.
     sys.setswitchinterval(0.0002)
+    gc.collect()
+    gc.freeze()  # or a request now and then waits while the collector walks every object of torch and the model
     server = build_server(app)
     for stop in (signal.SIGTERM, signal.SIGINT):
         signal.signal(stop, server.handle_exit)  # uvicorn raises the signal again when it has drained

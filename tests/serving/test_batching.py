@@ -1,12 +1,15 @@
 import asyncio
 import random
+import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
 from monitor.answerer import Request
 from monitor.errors import MonitorError
 from monitor.questions.types import Noul
+from monitor.serving import batching
 from monitor.serving.batching import Batcher, Busy, estimate_tokens
 from tests.fakes import KeywordAnswerer
 from tests.serving.helpers import HeldAnswerer, ask, wait_until
@@ -31,6 +34,23 @@ def test_requests_that_wait_together_share_one_call_on_one_thread():
     assert all(future.result(30)[0].error is None for future in futures)
     assert states(answerer.batches) == [["first"], [f"state {n}" for n in range(20)]]
     assert len(answerer.threads) == 1
+
+
+def test_a_lone_caller_waits_for_company_only_until_none_comes(monkeypatch):
+    waits, answerer = [], HeldAnswerer()
+    monkeypatch.setattr(batching, "time", SimpleNamespace(monotonic=time.monotonic, sleep=waits.append))
+    batcher = Batcher(answerer)
+    batcher.submit([ask("first")])
+    assert answerer.entered.wait(30)
+    for _ in range(2):
+        batcher.submit([ask("sibling")])
+    answerer.release()
+    wait_until(lambda: not batcher._scheduled)
+    assert len(waits) == 2
+    for _ in range(5):
+        batcher.submit([ask("alone")]).result(30)
+        wait_until(lambda: not batcher._scheduled)
+    assert len(waits) == 3
 
 
 def test_every_caller_gets_its_own_replies_through_a_small_queue():
