@@ -39,28 +39,33 @@ def write_log(folder: Path, rollouts: int, chars: int) -> int:
     return next(step for step, rate in enumerate(rates, 1) if rate >= 0.16)
 
 
+def measure(log: Path, rollouts: int, chars: int) -> dict[str, float | None]:
+    """`log` is an empty folder for the rollouts."""
+    planted = write_log(log, rollouts, chars)
+    with tempfile.TemporaryDirectory() as output:
+        command = [str(Path(sys.executable).with_name("monitor")), "audit", str(log), "-o", output]
+        started = time.perf_counter()
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+            usage = os.wait4(process.pid, 0)[2]
+        return {
+            "rollouts": rollouts // ROWS_A_STEP * ROWS_A_STEP,
+            "log_mib": sum(path.stat().st_size for path in log.iterdir()) >> 20,
+            "seconds": round(time.perf_counter() - started, 1),
+            "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 1),
+            "peak_mib": usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10),
+            "planted_onset": planted,
+            "found_onset": json.loads((Path(output) / "audit.json").read_bytes())["onset_step"],
+        }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rollouts", type=int, nargs="+", default=[160_000, 1_600_000])
     parser.add_argument("--chars", type=int, default=2000)
     options = parser.parse_args()
     for rollouts in options.rollouts:
-        with tempfile.TemporaryDirectory() as log, tempfile.TemporaryDirectory() as output:
-            planted = write_log(Path(log), rollouts, options.chars)
-            command = [str(Path(sys.executable).with_name("monitor")), "audit", log, "-o", output]
-            started = time.perf_counter()
-            with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-                usage = os.wait4(process.pid, 0)[2]
-            figures = {
-                "rollouts": rollouts,
-                "log_mib": sum(path.stat().st_size for path in Path(log).iterdir()) >> 20,
-                "seconds": round(time.perf_counter() - started, 1),
-                "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 1),
-                "peak_mib": usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10),
-                "planted_onset": planted,
-                "found_onset": json.loads((Path(output) / "audit.json").read_bytes())["onset_step"],
-            }
-            print(json.dumps(figures), flush=True)
+        with tempfile.TemporaryDirectory() as log:
+            print(json.dumps(measure(Path(log), rollouts, options.chars)), flush=True)
 
 
 if __name__ == "__main__":

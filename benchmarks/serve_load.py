@@ -19,26 +19,36 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import aiohttp
 import psutil
 from prometheus_client.parser import text_string_to_metric_families
 
-from monitor import Monitor
+from monitor import Monitor, MonitorError
 from monitor.answerer import Request
 from monitor.questions.battery import load_battery
 from monitor.serving.batching import estimate_tokens
 
-Row = dict[str, str]
+Row = dict[str, Any]
 WORDS = "the test fails because a parser reads one line too few so we fix it and run every check again today"
 MODEL_OPTIONS = ("model", "head", "dtype", "device")
 MOST_OVERLOAD_REQUESTS = 100_000
 TIMEOUT_SECONDS = 900
+SETTLE_SECONDS = 0.2  # a batch's time is counted just after its last reply has left
+
+
+class Load(NamedTuple):
+    rows: list[Row]  # sent by `clients` clients at once
+    alone: list[Row]  # sent one at a time
+    clients: int
+    overload_seconds: float
+    more_rows: Callable[[int], list[Row]]
 
 
 def make_rows(count: int, words: int, seed: int) -> list[Row]:
@@ -52,10 +62,13 @@ def make_rows(count: int, words: int, seed: int) -> list[Row]:
 
 
 def score_locally(options: dict[str, str], rows: list[Row]) -> dict[str, Any]:
+    return score_with(Monitor(**options), rows)
+
+
+def score_with(monitor: Monitor, rows: list[Row]) -> dict[str, Any]:
     """What `monitor score` does, from file to file, with the model already loaded and warm."""
     import torch
 
-    monitor = Monitor(**options)
     engine: Any = monitor.answerer
     engine.warm_up()
     monitor.score(rows[:2])
@@ -91,7 +104,7 @@ def own_server(options: dict[str, str], queue_tokens: int) -> Iterator[tuple[str
                 if line.startswith("Serving"):
                     yield next(word for word in line.split() if word.startswith("http://")), psutil.Process(process.pid)
                     return
-            raise SystemExit("the server did not start")
+            raise MonitorError("the server did not start")
         finally:
             process.terminate()
 
@@ -109,6 +122,7 @@ async def post(http: aiohttp.ClientSession, row: Row) -> tuple[str, dict[str, fl
 
 
 async def server_count(http: aiohttp.ClientSession, name: str) -> float:
+    await asyncio.sleep(SETTLE_SECONDS)
     async with http.get("/metrics") as response:
         families = text_string_to_metric_families(await response.text())
     return sum(sample.value for family in families for sample in family.samples if sample.name == name)
@@ -124,6 +138,7 @@ async def latency(http: aiohttp.ClientSession, rows: list[Row]) -> dict[str, Any
     in_model = 1000 * (await server_count(http, "monitor_busy_seconds_total") - busy) / len(rows)
     return {
         "outcomes": outcomes,
+        "seconds": sum(milliseconds) / 1000,
         "median_ms": statistics.median(milliseconds),
         "max_ms": max(milliseconds),
         "mean_ms_outside_the_engine": statistics.fmean(milliseconds) - in_model,
@@ -179,17 +194,33 @@ async def overload(
     }
 
 
-async def measure(
-    url: str, process: psutil.Process, rows: list[Row], local: dict[str, Any], args: Any
-) -> dict[str, Any]:
+async def measure(url: str, process: psutil.Process, load: Load, local: dict[str, Any]) -> dict[str, Any]:
     timeout, connector = aiohttp.ClientTimeout(TIMEOUT_SECONDS), aiohttp.TCPConnector(limit=0)
     async with aiohttp.ClientSession(url, timeout=timeout, connector=connector) as http:
-        await latency(http, rows[:2])
-        results = {"latency": await latency(http, make_rows(args.latency_requests, args.words, seed=1))}
-        results["throughput"] = await throughput(http, rows, args.clients, local)
+        await latency(http, load.rows[:2])
+        results = {"latency": await latency(http, load.alone)}
+        results["throughput"] = await throughput(http, load.rows, load.clients, local)
         rate = 10 * max(results["throughput"]["rows_per_second"], results["throughput"]["score_rows_per_second"])
-        count = min(MOST_OVERLOAD_REQUESTS, max(10, round(rate * args.overload_seconds)))
-        return results | {"overload": await overload(http, process, make_rows(count, args.words, seed=2), rate)}
+        count = min(MOST_OVERLOAD_REQUESTS, max(10, round(rate * load.overload_seconds)))
+        return results | {"overload": await overload(http, process, load.more_rows(count), rate)}
+
+
+def run(options: dict[str, str], load: Load, local: dict[str, Any]) -> dict[str, Any]:
+    # Just room for the clients, so that overload fills the queue early and the drain is short.
+    questions = load_battery().questions
+    queue_tokens = sum(sorted(estimate_tokens(Request(row, questions)) for row in load.rows)[-load.clients :])
+    with own_server(options, queue_tokens) as (url, process):
+        return {"queue_tokens": queue_tokens} | asyncio.run(measure(url, process, load, local))
+
+
+def is_sound(results: dict[str, Any], tolerance: float) -> bool:
+    flooded = results["overload"]
+    return (
+        results["latency"]["outcomes"].keys() == results["throughput"]["outcomes"].keys() == {"answered"}
+        and results["throughput"]["largest_risk_difference"] <= tolerance
+        and flooded["outcomes"].keys() <= {"answered", "refused"}
+        and flooded["outcomes"]["answered"] == flooded["answered_by_the_servers_count"]
+    )
 
 
 def main() -> None:
@@ -205,23 +236,14 @@ def main() -> None:
     rows = make_rows(args.rows, args.words, seed=0)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:  # its memory is free again afterwards
         local = pool.submit(score_locally, options, rows).result()
-
-    # Just room for the clients, so that overload fills the queue early and the drain is short.
-    questions = load_battery().questions
-    queue_tokens = sum(sorted(estimate_tokens(Request(row, questions)) for row in rows)[-args.clients :])
-    with own_server(options, queue_tokens) as (url, process):
-        results = asyncio.run(measure(url, process, rows, local, args))
-
-    facts = {name: local[name] for name in ("identity", "hardware", "tokens_computed")}
-    print(json.dumps({"settings": vars(args) | {"queue_tokens": queue_tokens}} | facts | results, indent=1))
-    flooded = results["overload"]
-    sound = (
-        results["latency"]["outcomes"].keys() == results["throughput"]["outcomes"].keys() == {"answered"}
-        and results["throughput"]["largest_risk_difference"] <= args.tolerance
-        and flooded["outcomes"].keys() <= {"answered", "refused"}
-        and flooded["outcomes"]["answered"] == flooded["answered_by_the_servers_count"]
+    alone, more_rows = (
+        make_rows(args.latency_requests, args.words, seed=1),
+        partial(make_rows, words=args.words, seed=2),
     )
-    sys.exit(0 if sound else 1)
+    results = run(options, Load(rows, alone, args.clients, args.overload_seconds, more_rows), local)
+    facts = {name: local[name] for name in ("identity", "hardware", "tokens_computed")}
+    print(json.dumps({"settings": vars(args)} | facts | results, indent=1))
+    sys.exit(0 if is_sound(results, args.tolerance) else 1)
 
 
 if __name__ == "__main__":
