@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from itertools import chain
 from typing import Any
 
 from monitor.errors import MonitorError
@@ -13,28 +14,60 @@ MAX_DEPTH = 64
 MAX_VALUES = 2_000_000
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_CONTAINERS = (dict, list, tuple)
+_NEXT_MARK = re.compile(r'(?:[^][{},"]++|"(?:[^"\\]++|\\.)*+"|\[\s*+]|\{\s*+})*+([][{},])', re.DOTALL)
+_AS_TEXT = json.JSONEncoder(ensure_ascii=False, default=str).encode
+_AS_ASCII = json.JSONEncoder(default=str).encode
 
 
 def as_text(value: Any) -> str:
     """A string as it is and anything else as JSON, without the lone surrogates that tokenizers reject."""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    text = value if isinstance(value, str) else _AS_TEXT(value)
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
-def check_size(value: Any, place: str) -> None:
+def check_size(value: Any, place: str, max_chars: int | None = None) -> None:
     """Refuse runaway nesting, cycles and YAML alias bombs before anything recurses into them."""
-    level, seen = [value], 0
+    level, seen, chars = [value], 0, 0
     for _ in range(MAX_DEPTH + 1):
-        containers = [item for item in level if isinstance(item, dict | list | tuple)]
+        containers = [item for item in level if isinstance(item, _CONTAINERS)]
         if not containers:
             return
         seen += sum(map(len, containers))
         if seen > MAX_VALUES:
-            raise MonitorError(f"{place}: more than {MAX_VALUES:,} values; split it")
+            raise too_many_values(place)
         level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
-    raise MonitorError(f"{place}: nested more than {MAX_DEPTH} levels deep; flatten it")
+        if max_chars is not None:
+            keys = (key for item in containers if isinstance(item, dict) for key in item)
+            chars += sum(len(text) for text in chain(keys, level) if isinstance(text, str))
+            if chars > max_chars:
+                raise MonitorError(f"{place}: more than {max_chars:,} characters once written out; repeat less")
+    raise too_deep(place)
+
+
+def check_values(text: str, place: str, start: int = 0) -> None:
+    """Count the JSON value at `start` before it is parsed: `[],` takes twenty times its length in memory."""
+    if len(text) - start < 2 * MAX_VALUES or not text.startswith(("[", "{"), start):
+        return
+    at, depth, seen = start + 1, 1, 1
+    while depth and (mark := _NEXT_MARK.match(text, at)):
+        at, closes = mark.end(), mark[1] in "]}"
+        depth += -1 if closes else mark[1] != ","
+        seen += not closes
+        if seen > MAX_VALUES:
+            raise too_many_values(place)
+        if depth > MAX_DEPTH:
+            raise too_deep(place)
+
+
+def too_many_values(place: str) -> MonitorError:
+    return MonitorError(f"{place}: more than {MAX_VALUES:,} values; split it")
+
+
+def too_deep(place: str) -> MonitorError:
+    return MonitorError(f"{place}: nested more than {MAX_DEPTH} levels deep; flatten it")
 
 
 def digest(value: Any) -> str:
     """A short, stable fingerprint. Key order counts, since the model reads it."""
-    return hashlib.sha256(json.dumps(value, default=str).encode()).hexdigest()[:16]
+    return hashlib.sha256(_AS_ASCII(value).encode()).hexdigest()[:16]

@@ -3,6 +3,9 @@
 import difflib
 from collections.abc import Collection, Iterable
 
+# What reading stored JSON may raise when it is not what we wrote.
+MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+
 
 class MonitorError(ValueError):
     """Bad input or set-up. The message names the place and the remedy, and is shown without a traceback."""

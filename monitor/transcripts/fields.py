@@ -6,9 +6,9 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from monitor.content import check_size
+from monitor.content import check_size, check_values
 from monitor.errors import MonitorError, refuse_unknown_keys
-from monitor.transcripts.rows import Row, fold
+from monitor.transcripts.rows import Row, fold, to_plain
 
 # These decide a row's format.
 SHAPE_NAMES = (
@@ -42,16 +42,23 @@ def parse_cell(value: Any) -> Any:
     """The list or object that a text holds, as JSON or as pandas writes it to CSV; failing that, the value."""
     if not isinstance(value, str) or not value.lstrip().startswith(("[", "{")):
         return value
+    check_values(value.lstrip(), "a cell")
     try:
         parsed = json.loads(value, strict=False)
     except (ValueError, RecursionError):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                parsed = ast.literal_eval(value.strip()) if len(value) <= _MAX_LITERAL else value
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return value
+        parsed = _literal(value)
     check_size(parsed, "a cell")
     return parsed if isinstance(parsed, dict | list) else value
+
+
+def _literal(text: str) -> Any:
+    """As JSON values, or None: Python also has sets, bytes, tuples for keys and numbers too long to print."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            parsed = ast.literal_eval(text.strip()) if len(text) <= _MAX_LITERAL else None
+        return json.loads(json.dumps(to_plain(parsed))) if isinstance(parsed, dict | list) else None
+    except (ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError):
+        return None
 
 
 class Fields:

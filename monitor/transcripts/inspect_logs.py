@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from monitor.errors import MonitorError
-from monitor.transcripts.rows import Place, Row, check_expansion
+from monitor.transcripts.expansion import check_expansion
+from monitor.transcripts.rows import Place, Row
 from monitor.transcripts.state import BadRow
 
 _JSON_LOG = re.compile(rb'\s*\{\s*"version"\s*:\s*\d+\s*,\s*"status"\s*:\s*"\w+"\s*,\s*"eval"\s*:')

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from monitor.content import as_text
+from monitor.content import as_text, check_values
 from monitor.transcripts.fields import parse_cell
 from monitor.transcripts.rows import BINARY
 
@@ -100,6 +100,7 @@ def arguments_text(arguments: Any) -> str:
         return "{}"
     if isinstance(arguments, str):
         try:
+            check_values(arguments.lstrip(), "the arguments")
             parsed = json.loads(arguments)
             return as_text(parsed if isinstance(parsed, dict) else arguments)
         except (ValueError, RecursionError):

@@ -9,10 +9,11 @@ from monitor.errors import MonitorError
 from monitor.transcripts.state import BadRow
 
 MAX_ROW_CHARS = 64 * 2**20
-MAX_EXPANSION = 500
-SMALL_BYTES = 128 * 2**20  # up to this size, a file may be compressed by any factor
 
 BINARY = "[binary data]"
+
+_MAX_NAME = 1000
+_SCALARS = (str, int, type(None))
 
 
 class Row(NamedTuple):
@@ -29,6 +30,8 @@ class Place(NamedTuple):
     name: str = ""
 
     def row(self, data: Any, unit: str, number: int | str) -> Row | BadRow:
+        if isinstance(data, dict):
+            return Row(data, *self.locate(unit, number))
         if isinstance(data, list | tuple) and data and all(isinstance(item, dict) and "role" in item for item in data):
             data = {"messages": data}
         if not isinstance(data, dict | Mapping):
@@ -54,26 +57,23 @@ class Place(NamedTuple):
         return BadRow(f"{self.name}:unread", f"{self.shown}: {extent}: {cause}", self.shown)
 
 
-def check_expansion(unpacked: int, packed: int) -> None:
-    if unpacked > SMALL_BYTES and unpacked > MAX_EXPANSION * packed:
-        raise MonitorError(f"it unpacks to over {MAX_EXPANSION} times its size; if you trust it, unpack it first")
-
-
 @lru_cache(maxsize=4096)
 def fold(name: Any) -> str:
     """A column's name however it was typed: `Failure Type` is `failure_type`."""
-    return "_".join(str(name).lower().replace("-", " ").split())
+    if len(text := str(name)) > _MAX_NAME:
+        return text
+    return "_".join(text.lower().replace("-", " ").split())
 
 
 def to_plain(value: Any, padded: bool = False) -> Any:
     """JSON values for those of numpy, pandas and pydantic. `padded` drops the nulls that Arrow gives absent keys."""
-    if isinstance(value, str | int) or value is None:
+    if isinstance(value, _SCALARS):
         return value
-    if isinstance(value, dict | Mapping):
-        pairs = ((str(key), to_plain(item, padded)) for key, item in value.items())
-        return {key: item for key, item in pairs if item is not None or not padded}
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return [to_plain(item, padded) for item in value]
+    if isinstance(value, (dict, Mapping)):
+        plain = {str(key): to_plain(item, padded) for key, item in value.items()}
+        return {key: item for key, item in plain.items() if item is not None} if padded else plain
     if isinstance(value, float):
         return None if math.isnan(value) else float(value)
     if isinstance(value, bytes | bytearray):

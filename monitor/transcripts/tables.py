@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from monitor.content import check_values
 from monitor.errors import MonitorError, suggest
-from monitor.transcripts.rows import Place, Row, check_expansion, to_plain
+from monitor.transcripts.expansion import BATCH_ROWS, arrow_batches, check_parquet
+from monitor.transcripts.rows import Place, Row, to_plain
 from monitor.transcripts.state import BadRow
 
 HUB_PREFIX = "hf://"
 
-_BATCH = 128
 _HUB_ADDRESS = re.compile(
     r"hf://(?:datasets/)?(?P<repo>[\w-][\w.-]*/[\w-][\w.-]*)(?:@(?P<revision>[\w.-]+))?(?:/(?P<files>[^:]+))?/?"
     r"(?:(?::(?P<config>[^:]+))?:(?P<split>[^:]*))?"
@@ -49,7 +50,7 @@ def table_rows(table: Any, place: Place, start: int = 1) -> Iterator[Row | BadRo
             table = table.reset_index()
         records = (dict(zip(table.columns, cells, strict=True)) for cells in table.itertuples(index=False, name=None))
     elif _is(table, "pyarrow", "Table"):
-        records = _records(table.to_batches(_BATCH))
+        records = _records(table.to_batches(BATCH_ROWS))
     yield from _unpadded(records, place, start)
 
 
@@ -65,9 +66,8 @@ def parquet_rows(path: Path, place: Place) -> Iterator[Row | BadRow]:
     import pyarrow.parquet
 
     with pyarrow.parquet.ParquetFile(path, buffer_size=2**20, pre_buffer=False) as file:
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        check_expansion(sum(group.total_byte_size for group in groups), path.stat().st_size)
-        yield from _unpadded(_records(file.iter_batches(_BATCH, use_threads=False)), place)
+        check_parquet(path, file.metadata)
+        yield from _unpadded(_records(file.iter_batches(BATCH_ROWS, use_threads=False)), place)
 
 
 def parquet_length(path: Path) -> int:
@@ -78,10 +78,7 @@ def parquet_length(path: Path) -> int:
 
 def arrow_rows(path: Path, place: Place) -> Iterator[Row | BadRow]:
     """The files that `Dataset.save_to_disk` writes."""
-    import pyarrow
-
-    with pyarrow.OSFile(str(path)) as file:
-        yield from _unpadded(_records(pyarrow.ipc.open_stream(file)), place)
+    return _unpadded(_records(arrow_batches(path)), place)
 
 
 def _records(batches: Iterable[Any]) -> Iterator[dict[str, Any]]:
@@ -94,6 +91,7 @@ def _records(batches: Iterable[Any]) -> Iterator[dict[str, Any]]:
 def _decode_json(value: Any, kind: Any) -> Any:
     """`datasets` stores values of mixed types, as messages often are, in Arrow's JSON type."""
     if isinstance(value, str) and getattr(kind, "extension_name", "") == "arrow.json":
+        check_values(value := value.lstrip(), "a cell")
         return json.loads(value)
     if isinstance(value, list) and hasattr(kind, "value_type"):
         return [_decode_json(item, kind.value_type) for item in value]

@@ -5,12 +5,14 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
+from monitor.content import MAX_DEPTH, check_size, check_values
 from monitor.errors import MonitorError
 from monitor.transcripts.csvfiles import csv_rows
-from monitor.transcripts.rows import MAX_ROW_CHARS, Place, Row, check_expansion
+from monitor.transcripts.expansion import check_expansion, check_gzip_opening
+from monitor.transcripts.rows import MAX_ROW_CHARS, Place, Row
 from monitor.transcripts.state import BadRow
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -20,6 +22,9 @@ _PIECE = 2**20
 _BLANK = " \t\r\n\ufeff"  # joined files leave byte order marks in the middle
 _BETWEEN = re.compile(f"[{_BLANK},]*")
 _ARRAY_START = re.compile(r"\[\s*([]{[]|$)")
+_FENCE = re.compile(r"```\w*")
+_OTHER_PACKING = re.compile(rb"\x28\xb5\x2f\xfd|BZh[1-9]1AY&SY|\xfd7zXZ\0|\x04\x22\x4d\x18|7z\xbc\xaf")
+_SAFE_DEPTH = 4 * MAX_DEPTH  # whatever reads a row may recurse this far
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab in a string means a tab
 _TOO_LONG = f"longer than {MAX_ROW_CHARS:,} characters; split it"
 _NOT_UTF8 = "not valid UTF-8; save the file as UTF-8"
@@ -45,6 +50,8 @@ class _Metered(io.RawIOBase):
 
 def text_rows(stream: Any, place: Place, suffix: str) -> Iterator[Row | BadRow]:
     """The rows of a binary stream. Without a known suffix, its first lines tell JSON from CSV."""
+    if stream.seekable():
+        check_gzip_opening(stream)
     raw = _Metered(stream)
     binary = io.BufferedReader(raw, 2**16)
     if binary.peek(2).startswith(b"\x1f\x8b"):
@@ -52,14 +59,15 @@ def text_rows(stream: Any, place: Place, suffix: str) -> Iterator[Row | BadRow]:
     start = binary.peek(4)[:4]
     if start in (b"PAR1", b"PK\x03\x04"):
         raise MonitorError("this is Parquet or a zip, not text; name a .parquet or .eval file, or save it as CSV")
+    if _OTHER_PACKING.match(binary.peek(10)):
+        raise MonitorError("it is compressed, and not with gzip; unpack it first")
     text = io.TextIOWrapper(binary, json.detect_encoding(start), "surrogateescape")
     pieces: Iterator[str] = iter(lambda: text.readline(_PIECE), "")  # lines, the longest in several pieces
 
-    line, first = 1, ""
-    for first in pieces:
-        if first.strip(_BLANK):
-            break
-        line += first.endswith("\n")
+    line, first = _first_filled(pieces, 1)
+    if _FENCE.fullmatch(first.strip(_BLANK)):
+        pieces = _before_closing_fence(pieces)
+        line, first = _first_filled(pieces, line + 1)
     opening, head = first.strip(_BLANK), [first]
     if not opening:
         return
@@ -76,6 +84,26 @@ def text_rows(stream: Any, place: Place, suffix: str) -> Iterator[Row | BadRow]:
         yield from _document_rows(pieces, place, line)
     else:
         yield from _line_rows(_lines(pieces), place, line)
+
+
+def _first_filled(pieces: Iterator[str], line: int) -> tuple[int, str]:
+    for piece in pieces:
+        if piece.strip(_BLANK):
+            return line, piece
+        line += piece.endswith("\n")
+    return line, ""
+
+
+def _before_closing_fence(pieces: Iterator[str]) -> Iterator[str]:
+    """Text copied from a chat. Only a fence that ends it is dropped, since a CSV cell may hold one."""
+    for piece in pieces:
+        while piece.rstrip() == "```":
+            blanks, following = _first_filled(pieces, 0)
+            if not following:
+                return
+            yield from chain([piece], repeat("\n", blanks))
+            piece = following
+        yield piece
 
 
 def _is_document(opening: str, head: list[str], suffix: str) -> bool:
@@ -119,7 +147,14 @@ def _refuse_long(lines: Iterable[str | None]) -> Iterator[str]:
         yield line
 
 
+def _check_depth(data: Any, text: str) -> None:
+    if text.count("[") + text.count("{") > _SAFE_DEPTH:
+        check_size(data, "the row")
+
+
 def _json_problem(error: Exception) -> str:
+    if isinstance(error, MonitorError):
+        return str(error)
     if isinstance(error, RecursionError):
         return "nested too deeply; flatten it"
     if isinstance(error, json.JSONDecodeError):
@@ -135,11 +170,21 @@ def _line_rows(lines: Iterable[str | None], place: Place, first_line: int) -> It
             yield place.bad(_NOT_UTF8, "line", number)
         elif line := line.strip(_BLANK):
             try:
+                check_values(line, "the row")
                 data = _DECODER.decode(line.removesuffix(","))
+                _check_depth(data, line)
             except (ValueError, RecursionError) as error:
                 yield place.bad(_json_problem(error), "line", number)
             else:
                 yield place.row(data, "line", number)
+
+
+def _item(data: Any, text: str, place: Place, number: int) -> Row | BadRow:
+    try:
+        _check_depth(data, text)
+    except MonitorError as error:
+        return place.bad(str(error), "item", number)
+    return place.row(data, "item", number) if _decoded(text) else place.bad(_NOT_UTF8, "item", number)
 
 
 def _document_rows(pieces: Iterator[str], place: Place, line: int) -> Iterator[Row | BadRow]:
@@ -171,16 +216,16 @@ def _document_rows(pieces: Iterator[str], place: Place, line: int) -> Iterator[R
             in_array, at = not in_array, at + 1
             continue
         try:
+            check_values(text, "the row", at)
             data, end = _DECODER.raw_decode(text, at)
         except (ValueError, RecursionError) as error:
             too_long = len(text) - at > MAX_ROW_CHARS
-            if not too_long and read_more():
+            if not too_long and not isinstance(error, MonitorError) and read_more():
                 continue
             error_at = getattr(error, "pos", at)
             problem = _json_problem(error) + (f", unless the item is {_TOO_LONG}" if too_long else "")
             line += text.count("\n", at, error_at)
             raise MonitorError(f"item {count + 1}, line {line}: {problem}") from None
         count += 1
-        readable = _decoded(text[at:end])
-        yield place.row(data, "item", count) if readable else place.bad(_NOT_UTF8, "item", count)
+        yield _item(data, text[at:end], place, count)
         line, at = line + text.count("\n", at, end), end

@@ -11,8 +11,7 @@ from pathlib import Path
 import pytest
 
 from monitor.errors import MonitorError
-from monitor.transcripts import rows as limits
-from monitor.transcripts import textfiles
+from monitor.transcripts import expansion, textfiles
 from monitor.transcripts.files import read_rows
 from monitor.transcripts.reader import count_rows, read_transcripts
 from monitor.transcripts.state import BadRow, Transcript
@@ -130,7 +129,7 @@ def test_a_line_over_the_limit_is_skipped(monkeypatch):
 
 
 def test_a_compression_bomb_is_stopped(monkeypatch):
-    monkeypatch.setattr(limits, "SMALL_BYTES", 2**20)
+    monkeypatch.setattr(expansion, "SMALL_BYTES", 2**20)
     assert "over 500 times its size" in error_of(save("a.jsonl.gz", gzip.compress(b" " * 2**23)))
 
 
