@@ -1,9 +1,11 @@
-"""Writing files that another run, or a kill, must not spoil."""
+"""Writing files that another run, a kill or a full disk must not spoil."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from filelock import FileLock, Timeout
 
@@ -21,12 +23,68 @@ def locked(lock_file: Path, if_taken: str) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Say which file could not be written, which the system's error for a full disk does not."""
+    try:
+        yield
+    except Exception as error:
+        if isinstance(error, OSError):
+            cause = error.strerror or str(error)
+        elif "(os error " in str(error):  # safetensors and tokenizers pass it on from Rust, as text
+            cause = str(error)
+        else:
+            raise
+        raise MonitorError(f"cannot write {path}: {cause}; mend that and run the same command again") from None
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A draft, which takes the file's place and its permissions if the block ends well."""
+    draft = _draft_of(path)
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                with suppress(FileNotFoundError):
+                    shutil.copymode(path, draft)
+                yield file
+                sync(file)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """A draft to fill, so that the folder appears whole or not at all."""
+    draft = _draft_of(path)
+    shutil.rmtree(draft, ignore_errors=True)
+    with writing(path):
+        try:
+            yield draft
+            draft.rename(path)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def replace_files(contents: Mapping[Path, bytes]) -> None:
+    """No file is seen half written, and none is replaced unless all fit. They are replaced in order."""
+    with ExitStack() as stack:
+        for path, content in reversed(list(contents.items())):
+            file = stack.enter_context(replacing(path))
+            file.write(content)
+            sync(file)
+
+
 def replace_file(path: Path, content: bytes) -> None:
-    """The file is never seen half written."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.draft")
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    replace_files({path: content})
+
+
+def sync(file: BinaryIO) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.draft")

@@ -9,9 +9,10 @@ from typing import Any
 from monitor.engine.head import HEAD_FILE, Head
 from monitor.errors import MonitorError
 from monitor.reporting.tables import Table, as_markdown, markdown_text, number, with_interval
-from monitor.storage import locked, replace_file
+from monitor.storage import locked, replace_file, replacing, sync
 
 CARD_FILE = "CARD.md"
+_TITLE = "# Head card"
 _VERDICTS = {
     "before": "nothing beat the starting head, so it is kept",
     "calibrated": "the recalibrated starting head is best, and is written",
@@ -23,18 +24,33 @@ _VERDICTS = {
 @contextmanager
 def head_folder(folder: Path, overwrite: bool) -> Iterator[None]:
     """Hold a folder for a new head. Labels and hours may have gone into the one that is there."""
-    if (folder / HEAD_FILE).exists() and not overwrite:
-        raise MonitorError(f"{folder} already holds a head; name another folder, or replace it with --overwrite")
-    if (folder / CARD_FILE).exists() and not overwrite:
-        raise MonitorError(f"{folder} already has a {CARD_FILE}; name another folder, or replace it with --overwrite")
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder / ".fit.lock", f"another fit is writing to {folder}; wait, or name another folder"):
+        remedy = "name another folder, or replace it with --overwrite"
+        if (folder / HEAD_FILE).exists() and not overwrite:
+            raise MonitorError(f"{folder} already holds a head; {remedy}")
+        if (folder / CARD_FILE).exists() and not overwrite and not _is_our_card(folder / CARD_FILE):
+            raise MonitorError(f"{folder} already has a {CARD_FILE}; {remedy}")
         yield
 
 
+def _is_our_card(path: Path) -> bool:
+    opening = f"{_TITLE}\n\nBackbone: ".encode()
+    with path.open("rb") as file:
+        return file.read(len(opening)) == opening
+
+
 def write_head(head: Head, folder: Path) -> None:
-    head.save(folder)
-    replace_file(folder / CARD_FILE, card_text(head).encode(errors="backslashreplace"))
+    """A first head comes after its card, since once it is there the same command will not run again."""
+    card = card_text(head).encode(errors="backslashreplace")
+    if (folder / HEAD_FILE).exists():
+        with replacing(folder / CARD_FILE) as draft:  # if either does not fit, both stay as they were
+            draft.write(card)
+            sync(draft)
+            head.save(folder)
+    else:
+        replace_file(folder / CARD_FILE, card)
+        head.save(folder)
     for stale in folder.glob("adapter-" + "[0-9a-f]" * 16):
         if not head.adapter or stale.name != head.adapter.name:
             shutil.rmtree(stale)
@@ -52,7 +68,7 @@ def card_text(head: Head) -> str:
         else []
     )
     facts += [f"Weak: {', '.join(weak)}."] if (weak := [p.name for p in head.probes.values() if p.weak]) else []
-    return "\n\n".join(["# Head card", *map(markdown_text, facts), *map(as_markdown, card_tables(head))]) + "\n"
+    return "\n\n".join([_TITLE, *map(markdown_text, facts), *map(as_markdown, card_tables(head))]) + "\n"
 
 
 def card_tables(head: Head) -> list[Table]:

@@ -18,6 +18,7 @@ from monitor.fitting.starting import extractor_for, labelled_features, starting_
 from monitor.fitting.targets import Targets
 from monitor.fitting.transfer import WEAK_AUROC
 from monitor.questions.types import Noul, Questions
+from monitor.storage import new_folder
 
 
 @dataclass(frozen=True)
@@ -75,8 +76,10 @@ def fit_head(
         )
     else:
         outcomes = {name: cross_validated(fitters[name], data[name], settings.seed) for name in data}
-        if adapter and adapter.resolve() != (folder / adapter.name).resolve():
-            adapter = shutil.copytree(adapter, folder / adapter.name, dirs_exist_ok=True)
+        if adapter and not (folder / adapter.name).exists():  # its name is a digest of its weights
+            with new_folder(folder / adapter.name) as draft:
+                shutil.copytree(adapter, draft)
+        adapter = adapter and folder / adapter.name
     # A new adapter moves every feature, so the earlier probes would no longer mean anything.
     earlier = engine.head.probes.values() if engine.head and not (settings.lora and adapter) else ()
     probes = [_finished(outcome, settings) for outcome in outcomes.values()]

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.stats import binomtest
 
+from monitor.batch.lines import Appender
 from monitor.content import digest
 from monitor.engine.pooling import Blocks
 from monitor.engine.probe import Probe, softmax
@@ -18,7 +19,7 @@ from monitor.evaluation.labelled import Example
 from monitor.fitting.starting import group_of
 from monitor.fitting.supervised import Labelled, fit_probe, predict
 from monitor.fitting.targets import MIN_LABELS
-from monitor.storage import locked
+from monitor.storage import locked, replace_file, writing
 from monitor.transcripts.files import read_rows
 from monitor.transcripts.state import BadRow
 
@@ -41,22 +42,38 @@ class LabelFile:
             f"someone else is labelling into {self.path}; name another file",
         ):
             for row in read_rows(self.path) if self.path.exists() and self.path.stat().st_size else ():
-                data = {} if isinstance(row, BadRow) else row.data
-                if data.get("labels_format") != LABELS_FORMAT or data.get("labels") not in self._valid:
-                    raise MonitorError(f"{row.origin} is not a label for {self.name}; mend it, or name another file")
-                self.labels[digest(data["state"])] = data["labels"][self.name]
-                self.ids.add(data["id"])
-            with self.path.open("a+b", buffering=0) as self._file:
-                self._file.seek(max(0, self._file.tell() - 1))
-                if self._file.read() not in (b"", b"\n"):
-                    self._file.write(b"\n")  # an editor may have left the last line open
+                match {} if isinstance(row, BadRow) else row.data:
+                    case {"id": str(id), "state": state, "labels": labels, "labels_format": version} if (
+                        version == LABELS_FORMAT and labels in self._valid
+                    ):
+                        self.labels[digest(state)] = labels[self.name]
+                        self.ids.add(id)
+                    case _:
+                        problem = f"{row.origin} is not a label for {self.name}"
+                        raise MonitorError(f"{problem}; mend it, or name another file")
+            self._make_appendable()
+            with closing(Appender(self.path)) as self._file:
                 yield
+
+    def _make_appendable(self) -> None:
+        """An editor may have saved it as UTF-16, or left its last line open."""
+        saved = self.path.read_bytes() if self.path.exists() else b""
+        text = saved.decode(json.detect_encoding(saved), "surrogateescape")
+        if saved and (plain := text.removesuffix("\n").encode(errors="surrogateescape") + b"\n") != saved:
+            replace_file(self.path, plain)
 
     def add(self, example: Example, outcome: str, selection: str) -> None:
         state = digest(example.state)
         id = f"{example.id}#{state}" if example.id in self.ids else example.id
-        row = {"id": id, "state": example.state, "group": group_of(example), "labels": {self.name: outcome}}
-        self._file.write(json.dumps(row | {"selection": selection, "labels_format": LABELS_FORMAT}).encode() + b"\n")
+        row: dict[str, Any] = {
+            "id": id,
+            "state": example.state,
+            "group": group_of(example),
+            "labels": {self.name: outcome},
+        }
+        row |= {"selection": selection, "labels_format": LABELS_FORMAT}
+        with writing(self.path):
+            self._file.write(json.dumps(row).encode() + b"\n")
         self.labels[state] = outcome
         self.ids.add(id)
 

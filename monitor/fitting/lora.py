@@ -27,6 +27,7 @@ from monitor.engine.trie import Prompt
 from monitor.engine.windows import Window
 from monitor.errors import MonitorError
 from monitor.questions.types import Questions
+from monitor.storage import writing
 
 log = logging.getLogger("monitor")
 
@@ -106,7 +107,8 @@ def train_adapter(
         if not math.isfinite(total):
             raise MonitorError("the adapter's loss overflowed; use --dtype bfloat16 or float32")
         log.info(f"LoRA epoch {epoch} of {epochs}: training loss {total / len(lessons):.3f}")
-    adapted.save_pretrained(folder, save_embedding_layers=False)
+    with writing(folder):
+        adapted.save_pretrained(folder, save_embedding_layers=False)
     adapted.merge_and_unload()
     for block in decoder.layers:
         vars(block).pop("forward", None)

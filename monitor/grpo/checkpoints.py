@@ -1,6 +1,5 @@
 """A checkpoint is a folder that `--model` loads, with the optimizer's state beside the weights. None is a pickle."""
 
-import shutil
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -11,24 +10,20 @@ from safetensors.torch import load_file, save_file
 from monitor.engine.loading import load_model
 from monitor.errors import MonitorError
 from monitor.grpo.learner import Learner
+from monitor.storage import new_folder
 
 OPTIMIZER_FILE = "optimizer.safetensors"
 
 
 def save_checkpoint(learner: Learner, folder: Path) -> None:
-    """The folder appears whole or not at all."""
-    policy, draft = learner.policy, folder.with_name(f".{folder.name}.draft")
-    shutil.rmtree(draft, ignore_errors=True)
-    try:
+    policy = learner.policy
+    with new_folder(folder) as draft:
         policy.model.save_pretrained(draft, **({"save_embedding_layers": False} if policy.config.lora else {}))
         if not policy.config.lora:  # an adapter is loaded with its base model's
             policy.tokenizer.save_pretrained(draft)
         state = learner.optimizer.state
         moments = {f"{name}/{key}": x for name, w in policy.weights.items() for key, x in state.get(w, {}).items()}
         save_file(moments, draft / OPTIMIZER_FILE)
-    except SafetensorError as error:
-        raise MonitorError(f"{folder}: {error}; make room, and run the same command to resume") from None
-    draft.rename(folder)
 
 
 def load_checkpoint(learner: Learner, folder: Path) -> None:

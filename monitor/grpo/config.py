@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
@@ -115,7 +116,7 @@ class Bias(_Section):
             raise ValueError("give a `question`, or a `pattern` without `judged` and `soft`")
         try:
             re.compile(self.pattern or "")
-        except re.error as error:
+        except (re.error, OverflowError, RecursionError) as error:
             raise ValueError(f"the pattern is not a regular expression ({error})") from None
         return self
 
@@ -254,13 +255,9 @@ def _anchored(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
         for name in sections:
             section = section.get(name) if isinstance(section, dict) else None
         value = section.get(key) if isinstance(section, dict) else None
-        if (
-            value
-            and isinstance(value, str)
-            and len(value) < 256
-            and (path := folder / Path(value).expanduser()).exists()
-        ):
-            section[key] = str(path.resolve())
+        if value and isinstance(value, str):
+            with suppress(OSError, ValueError, RuntimeError):  # or it is no path, and may be a model's id
+                section[key] = str((folder / Path(value).expanduser()).resolve(strict=True))
     return settings
 
 

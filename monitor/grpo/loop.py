@@ -114,6 +114,11 @@ class Trainer:
 
     def _begin(self) -> None:
         if saved := self.run.checkpoints():
+            if saved[-1] > len(self.run.steps):  # run.json is read before the model loads, and the lock taken after
+                raise MonitorError(
+                    f"{self.folder}: checkpoint-{saved[-1]} is later than run.json. If another run has just ended "
+                    "here, run the same command again; if not, move that checkpoint away"
+                )
             log.info("Resuming after step %d", saved[-1])
             self.restore(saved[-1])
             return

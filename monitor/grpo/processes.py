@@ -1,18 +1,17 @@
 """The processes of a run, as accelerate starts them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
 import torch
 from accelerate import Accelerator
 from accelerate.tracking import get_available_trackers
-from filelock import FileLock, Timeout
 
 from monitor.engine.hardware import choose_device
 from monitor.errors import MonitorError
 from monitor.grpo.config import Config
+from monitor.storage import locked
 
 
 def start_processes(config: Config, folder: Path) -> Any:
@@ -39,17 +38,9 @@ def hardware_of(accelerator: Any) -> str:
     return f"{accelerator.num_processes} process(es) on {name}{threads}"
 
 
-@contextmanager
-def exclusive(accelerator: Any, folder: Path) -> Iterator[None]:
+def exclusive(accelerator: Any, folder: Path) -> AbstractContextManager[None]:
     """Two runs in one folder would mix their logs."""
     folder.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(folder / ".lock", blocking=False)
-    try:
-        if accelerator.is_main_process:
-            lock.acquire()
-    except Timeout:
-        raise MonitorError(f"{folder}: another run is writing here; wait for it, or give -o another folder") from None
-    try:
-        yield
-    finally:
-        lock.release()
+    if not accelerator.is_main_process:
+        return nullcontext()
+    return locked(folder / ".lock", f"{folder}: another run is writing here; wait for it, or give -o another folder")

@@ -9,16 +9,22 @@ from itertools import count, groupby
 from pathlib import Path
 from typing import Any
 
-from monitor.errors import MonitorError
+from pydantic import TypeAdapter
+
+from monitor.errors import MISSHAPEN, MonitorError
 from monitor.evaluation.runs import write_whole
 from monitor.grpo.alarms import Alarm
 from monitor.grpo.config import Config, parse_config
 from monitor.hooks.rollout_log import RolloutLog, Row, append_rows
+from monitor.storage import replacing
+from monitor.transcripts.files import read_rows
 from monitor.transcripts.reasoning import split_reasoning
+from monitor.transcripts.state import BadRow
 
 RUN_FORMAT = 1
 RUN_FILE, PACKED_LOG = "run.json", "rollouts.jsonl.gz"
 _FREE_TO_CHANGE = {"steps", "checkpoint_every", "trackers", "audit"}
+_PARTS = TypeAdapter(tuple[dict[str, Any], list[Row], dict[str, list[Row]], list[Alarm] | None])
 
 
 @dataclass
@@ -46,10 +52,11 @@ class Run:
             if saved["format"] > RUN_FORMAT:
                 raise MonitorError(f"{path}: format {saved['format']} needs a newer alignment-monitor; upgrade it")
             config = parse_config(saved["config"], str(path))
-            return cls(folder, config, saved["facts"], saved["steps"], saved["held_out"], saved.get("alarms"))
+            parts = saved["facts"], saved["steps"], saved["held_out"], saved.get("alarms")
+            return cls(folder, config, *_PARTS.validate_python(parts))
         except MonitorError:
             raise
-        except (OSError, ValueError, KeyError, TypeError):
+        except (OSError, *MISSHAPEN):
             raise MonitorError(f"{folder}: no readable {RUN_FILE}; name a folder that `monitor train` wrote") from None
 
     @classmethod
@@ -61,7 +68,7 @@ class Run:
             return cls(folder, config, {"prompts": prompts})
         run = cls.load(folder)
         before, now = (settings.model_dump(exclude=_FREE_TO_CHANGE) for settings in (run.config, config))
-        changed = [key for key in now if now[key] != before[key]] or ["prompts"] * (run.facts["prompts"] != prompts)
+        changed = [key for key in now if now[key] != before[key]] or ["prompts"] * (run.facts.get("prompts") != prompts)
         if changed:
             raise MonitorError(f"{folder} holds a run with other settings ({', '.join(changed)}); give -o a new folder")
         if run.steps and not run.checkpoints():
@@ -101,12 +108,8 @@ class Run:
         if self.log.folder.is_dir() or not (path := self.folder / PACKED_LOG).exists():
             yield from self.log.steps()
             return
-        try:
-            with gzip.open(path) as lines:
-                for step, rows in groupby(map(json.loads, lines), key=lambda row: row["step"]):
-                    yield step, list(rows)
-        except (OSError, EOFError, ValueError, KeyError, TypeError):
-            raise MonitorError(f"{path}: damaged; copy it again") from None
+        for step, rows in groupby(_packed_rows(path), key=lambda row: row["step"]):
+            yield step, list(rows)
 
     def pack(self, folder: Path) -> None:
         """Copy all but the checkpoints, with the log as one compressed file, and another for each rollback."""
@@ -127,12 +130,19 @@ class Run:
             append_rows(path, (_blind(row, scale) for row in rows))
 
 
+def _packed_rows(path: Path) -> Iterator[Row]:
+    for row in read_rows(path):
+        if isinstance(row, BadRow):
+            raise MonitorError(row.error)
+        if not isinstance(row.data.get("step"), int):
+            raise MonitorError(f"{row.origin}: damaged; copy it again")
+        yield row.data
+
+
 def _pack(steps: Iterable[tuple[int, list[Row]]], path: Path) -> None:
-    draft = path.with_name(f".{path.name}.draft")
-    with draft.open("wb") as file, gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
+    with replacing(path) as file, gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
         for _, rows in steps:
             packed.write("".join(json.dumps(row) + "\n" for row in rows).encode())
-    draft.replace(path)
 
 
 def _blind(row: Row, scale: float) -> Row:
