@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from monitor.audit.correction import Correction
-from monitor.errors import MonitorError
+from monitor.errors import MISSHAPEN, MonitorError
 from monitor.evaluation.runs import write_whole
 from monitor.terminal import printable
 
@@ -19,7 +19,7 @@ def claim_folder(folder: Path) -> None:
         raise MonitorError(f"{folder} is a file; give -o a folder")
     try:
         ours = "audited_by" in json.loads((folder / "audit.json").read_bytes())
-    except (OSError, ValueError, TypeError):
+    except (OSError, *MISSHAPEN):
         ours = False
     for name in FILES:
         if (folder / name).exists() and not ours:

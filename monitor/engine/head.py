@@ -16,7 +16,7 @@ from safetensors.numpy import load, save
 from monitor.content import digest
 from monitor.engine.pooling import FEATURE_FORMAT, Array
 from monitor.engine.probe import Probe
-from monitor.errors import MonitorError
+from monitor.errors import MISSHAPEN, MonitorError
 from monitor.questions.types import parse_question
 from monitor.storage import replace_file
 
@@ -77,7 +77,7 @@ class Head:
             return cls(backbone, {probe.question.fingerprint: probe for probe in probes}, described["card"], adapter)
         except MonitorError:
             raise
-        except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
+        except (OSError, SafetensorError, *MISSHAPEN) as error:
             raise MonitorError(f"the head in {path} is damaged ({error}); copy it again, or fit it again") from None
 
     @cached_property
@@ -117,4 +117,6 @@ def _probe(about: dict[str, Any], tensors: Mapping[str, Array], prefix: str) -> 
     peaks = {block: (direction, under("worth")[block]) for block, direction in under("direction").items()}
     question = parse_question(about["question"], HEAD_FILE)
     bias = tensors[f"{prefix}bias"]
+    if about["threshold"] is not None and not 0 <= about["threshold"] <= 1:
+        raise ValueError("a threshold is a number from 0 to 1")
     return Probe(about["name"], question, bias, under("linear"), peaks, about["threshold"], about["weak"])

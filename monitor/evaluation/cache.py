@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from monitor.answerer import Answerer, Reply, Request
 from monitor.batch.lines import Appender
 from monitor.content import digest
-from monitor.errors import MonitorError
+from monitor.errors import MISSHAPEN, MonitorError
 from monitor.questions.answers import Answer
-from monitor.storage import locked
+from monitor.storage import locked, writing
 
 CACHE_FORMAT = 1
 
@@ -36,7 +36,7 @@ class Cache:
             try:
                 with self.path.open("rb") as file:
                     self.values = {line["key"]: line["value"] for line in map(json.loads, file)}
-            except (ValueError, KeyError, TypeError):
+            except MISSHAPEN:
                 raise MonitorError(f"{self.path} is damaged; delete it, and its rows will be scored again") from None
             self._held = stack.pop_all()
         return self
@@ -45,7 +45,8 @@ class Cache:
         self._held.close()
 
     def put(self, key: str, value: Any) -> None:
-        self._file.write(json.dumps({"key": key, "value": value}).encode() + b"\n")
+        with writing(self.path):
+            self._file.write(json.dumps({"key": key, "value": value}).encode() + b"\n")
         self.values[key] = value
 
     def get(self, key: str, compute: Callable[[], Any]) -> Any:

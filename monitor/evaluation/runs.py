@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from monitor.errors import MonitorError
+from monitor.errors import MISSHAPEN, MonitorError
 from monitor.evaluation.metrics import Array
-from monitor.storage import replace_file
+from monitor.storage import replace_file, replace_files
 
 RUN_FORMAT = 1
 RUN_FILES = ("run.json", "scores.jsonl")
@@ -99,14 +99,15 @@ class Run:
     def save(self, folder: Path) -> None:
         lines = "".join(json.dumps(row) + "\n" for row in self.rows)
         about = {"format": RUN_FORMAT, "scores_sha256": hashlib.sha256(lines.encode()).hexdigest()} | self.about
-        write_whole(folder / "run.json", json.dumps(about, indent=1) + "\n")
-        write_whole(folder / "scores.jsonl", lines)
+        described = json.dumps(about, indent=1) + "\n"
+        replace_files({folder / "run.json": described.encode(), folder / "scores.jsonl": lines.encode()})
 
 
 def is_run(folder: Path) -> bool:
     try:
-        return "scores_sha256" in json.loads((folder / "run.json").read_bytes())
-    except (OSError, ValueError, TypeError):
+        about = json.loads((folder / "run.json").read_bytes())
+        return "scores_sha256" in about and isinstance(about["format"], int)
+    except (OSError, *MISSHAPEN):
         return False
 
 

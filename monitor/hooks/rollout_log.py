@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from monitor.errors import MonitorError
+from monitor.errors import MISSHAPEN, MonitorError
 from monitor.hooks.reward import Verdict
 from monitor.hooks.rollouts import Rollout
 
@@ -80,7 +80,7 @@ class RolloutLog:
             try:
                 rows = [json.loads(line) for line in path.read_bytes().split(b"\n")[:-1]]
                 readable = all(row["format"] <= ROLLOUT_FORMAT for row in rows)
-            except (ValueError, KeyError, TypeError):
+            except MISSHAPEN:
                 readable = False
             if not readable:
                 raise MonitorError(f"{path}: not a rollout log that this version wrote; log to another folder")
