@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from monitor.answerer import Reply
-from monitor.errors import MonitorError
+from monitor.errors import MISSHAPEN, MonitorError
 from monitor.questions.answers import Answer
 from monitor.questions.battery import Battery
 
@@ -38,14 +38,15 @@ class Record:
         error = reply.error if reply.error is not None else _flaw(reply)
         if error is not None:
             return cls(id, error=f"{origin}: {error}" if origin else error)
+        if len(reply.windows) == 1:
+            [whole] = reply.windows
+            return cls(id, model, reply.tokens, {name: risk(whole) for name, risk in battery.risks.items()}, whole)
         risks: dict[str, float | None] = {}
         fired: dict[str, int] = {}
         for name, risk in battery.risks.items():
             values = [(value, -n) for n, answers in enumerate(reply.windows) if (value := risk(answers)) is not None]
             risks[name], earliest = max(values, default=(None, 0))
             fired[name] = 1 - earliest
-        if len(reply.windows) == 1:
-            return cls(id, model, reply.tokens, risks, reply.windows[0])
         ranked = sorted(risks, key=lambda name: risks[name] or 0.0)
         window_of = {question: fired[name] for name in ranked for question in battery.risks[name].needs}
         answers = {}
@@ -79,9 +80,13 @@ class Record:
             if not all(value is None or 0 <= value <= 1 for value in row["risks"].values()):
                 raise TypeError
             answers = {name: Answer.from_wire(wire) for name, wire in row["answers"].items()}
-            windows = row.get("windows", 1), row.get("fired", {})
-            return cls(row["id"], row["model"], row["tokens"], dict(row["risks"]), answers, *windows)
-        except (KeyError, TypeError, AttributeError):
+            model, tokens, windows, fired = row["model"], row["tokens"], row.get("windows", 1), row.get("fired", {})
+            if not (isinstance(model, str | None) and isinstance(tokens, int) and isinstance(windows, int)):
+                raise TypeError
+            return cls(row["id"], model or "", tokens, dict(row["risks"]), answers, windows, dict(fired))
+        except MonitorError:
+            raise
+        except MISSHAPEN:
             raise MonitorError("not a record written by `monitor score`") from None
 
 

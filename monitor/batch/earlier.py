@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from monitor.batch.lines import Scored
-from monitor.content import digest
 from monitor.errors import MonitorError
 
 
@@ -17,14 +16,16 @@ class Earlier:
         # No name means a file that vanishes with the process. Answerers may read their requests in another thread.
         self._database = sqlite3.connect("", check_same_thread=False)
         self._lock = threading.Lock()
-        self._query("CREATE TABLE records (state TEXT, id TEXT, line BLOB, PRIMARY KEY (state, id))")
-        self._query("CREATE TABLE unclaimed (state TEXT PRIMARY KEY, in_output INT)")
+        self._query("PRAGMA journal_mode = OFF")
+        self._query("BEGIN")  # never committed, since nothing here need last
+        self._query("CREATE TABLE records (state TEXT, id BLOB, line BLOB, PRIMARY KEY (state, id))")
+        self._query("CREATE TABLE unclaimed (state TEXT PRIMARY KEY, in_output INT) WITHOUT ROWID")
         self.unclaimed_in_output = 0  # states that the output holds, and that this run has not come to
         self.empty = True
 
     def add(self, scored: Scored, in_output: bool) -> None:
         state = str(scored.row["state_digest"])
-        self._query("INSERT OR IGNORE INTO records VALUES (?, ?, ?)", state, digest(scored.record.id), scored.line())
+        self._query("INSERT OR IGNORE INTO records VALUES (?, ?, ?)", state, _key(scored.record.id), scored.line())
         if self._query("INSERT OR IGNORE INTO unclaimed VALUES (?, ?) RETURNING 1", state, in_output):
             self.unclaimed_in_output += in_output
         self.empty = False
@@ -32,7 +33,7 @@ class Earlier:
     def find(self, state: str, id: str) -> bytes | None:
         if self.empty:
             return None
-        found = self._query("SELECT line FROM records WHERE state = ? AND id = ?", state, digest(id))
+        found = self._query("SELECT line FROM records WHERE state = ? AND id = ?", state, _key(id))
         found = found or self._query("SELECT line FROM records WHERE state = ? LIMIT 1", state)
         return found[0] if found else None
 
@@ -57,3 +58,7 @@ class Earlier:
                 return self._database.execute(statement, values).fetchone()
             except sqlite3.OperationalError as error:
                 raise MonitorError(f"cannot index earlier scores: {error}; set TMPDIR to a folder with room") from None
+
+
+def _key(id: str) -> bytes:
+    return id.encode(errors="surrogatepass")

@@ -1,12 +1,14 @@
 """The lines of a score file: records, stamped with what they were computed from."""
 
+import io
 import json
 import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
+from monitor.content import check_values
 from monitor.errors import MonitorError
 from monitor.records import Record
 
@@ -19,31 +21,52 @@ class Scored(NamedTuple):
     record: Record
     row: dict[str, Any]  # the record as JSON, with its stamps: `state_digest`, `run` and maybe `selection`
     reused: bool = False  # an earlier run computed it
+    stored: bytes = b""  # the line that `row` was read from, if it is unchanged
 
     def line(self) -> bytes:
-        return json.dumps(self.row).encode() + b"\n"
+        return self.stored or json.dumps(self.row).encode() + b"\n"
 
 
 def read_scores(path: Path) -> Iterator[Scored]:
     """Every record of a score file. A last line that a killed run left half written is passed over."""
+    for number, line in enumerate(_lines(path), 1):
+        if not (text := line.strip(" \t\n\ufeff")):
+            continue
+        try:
+            check_values(text, "the record")
+            row = json.loads(text)
+            yield Scored(Record.from_json(row), row, True, text.encode() + b"\n")
+        except MonitorError as error:
+            raise MonitorError(f"{path} line {number}: {error}") from None
+        except (ValueError, RecursionError):
+            if not is_torn(line.encode(errors="replace")):
+                raise MonitorError(f"{path} line {number}: not a record written by `monitor score`") from None
+
+
+def _lines(path: Path) -> Iterator[str]:
+    """PowerShell's `>` writes UTF-16."""
     with path.open("rb") as file:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES), b""), 1):
-            if not line.strip():
-                continue
-            try:
-                row = json.loads(line)
-                yield Scored(Record.from_json(row), row, reused=True)
-            except MonitorError as error:
-                raise MonitorError(f"{path} line {number}: {error}") from None
-            except (ValueError, RecursionError):
-                if not _is_torn(line):
-                    raise MonitorError(f"{path} line {number}: not a record written by `monitor score`") from None
+        text = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), "surrogateescape")
+        try:
+            yield from iter(lambda: text.readline(MAX_LINE_BYTES), "")
+        except UnicodeError:
+            raise MonitorError(f"{path}: not text written by `monitor score`") from None
 
 
-def _is_torn(line: bytes) -> bool:
-    if line.endswith(b"\n") or b"\r" in line or len(line) == MAX_LINE_BYTES:
+def is_torn(line: bytes) -> bool:
+    if line.endswith(b"\n") or b"\r" in line or len(line) >= MAX_LINE_BYTES:
         return False
     return _OPENING.startswith(line[: len(_OPENING)].rstrip(b"\0"))  # a power cut can leave zeros
+
+
+def _end_of_last_line(file: BinaryIO) -> int:
+    end = file.seek(0, os.SEEK_END)
+    while end:
+        start = file.seek(max(0, end - 2**16))
+        if found := file.read(end - start).rfind(b"\n") + 1:
+            return start + found
+        end = start
+    return 0
 
 
 class Appender:
@@ -52,7 +75,7 @@ class Appender:
     def __init__(self, path: Path) -> None:
         self._file = path.open("ab", buffering=0)
         with path.open("rb") as file:
-            self._size = sum(len(line) for line in file if line.endswith(b"\n"))
+            self._size = _end_of_last_line(file)
         self._file.truncate(self._size)
         self._synced = time.monotonic()
 

@@ -56,9 +56,9 @@ def score_new(
             if line is None:
                 yield Scored(record, record.to_json() | state | stamps)
             else:
-                row = json.loads(line) | {"id": record.id}
-                row.pop("selection", None)
-                yield Scored(Record.from_json(row), row | stamps, reused=True)
+                before = json.loads(line)
+                row = {key: value for key, value in before.items() if key != "selection"} | {"id": record.id} | stamps
+                yield Scored(Record.from_json(row), row, True, line if row == before else b"")
 
     if file:
         file.check_identity(identity)

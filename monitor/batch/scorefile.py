@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from monitor.batch.earlier import Earlier
-from monitor.batch.lines import Appender, Scored, read_scores
+from monitor.batch.lines import MAX_LINE_BYTES, Appender, Scored, is_torn, read_scores
 from monitor.batch.sidecar import Identity, difference, read_sidecar, run_stamp, write_sidecar
 from monitor.errors import MonitorError
 from monitor.storage import locked
@@ -62,7 +62,7 @@ class ScoreFile:
         try:
             for source in (self.path, self.spare) if self.spare.exists() else (self.path,):
                 for scored in read_scores(source):
-                    if not isinstance(scored.row.get("run"), str):
+                    if not _is_stamped(scored):
                         raise MonitorError(f"{source} has records that do not say what they were computed with")
                     self._resuming = not self.overwrite
                     if scored.record.error is None:
@@ -121,7 +121,7 @@ class ScoreFile:
         if not self._resuming:
             self.spare.unlink(missing_ok=True)
             self.path.write_bytes(b"")
-        write_sidecar(self.sidecar, self._draft, {"complete": False, **about})
+        write_sidecar(self.sidecar, {"complete": False, **about})
         return _Editor(self.path, self._draft, self.spare)
 
     def _finish(self, editor: "_Editor", about: Mapping[str, Any]) -> None:
@@ -135,10 +135,15 @@ class ScoreFile:
             self._draft.replace(self.spare)
         else:
             self.spare.unlink(missing_ok=True)
-        write_sidecar(self.sidecar, self._draft, {"complete": True, **about})
+        write_sidecar(self.sidecar, {"complete": True, **about})
 
     def _unwritable(self, error: OSError) -> MonitorError:
         return MonitorError(f"cannot write {self.path}: {error.strerror}; mend that and run again, which resumes")
+
+
+def _is_stamped(scored: Scored) -> bool:
+    stamps = ("run", "state_digest") if scored.record.error is None else ("run",)
+    return all(isinstance(stamp := scored.row.get(name), str) and stamp.isascii() for name in stamps)
 
 
 class _Editor:
@@ -146,43 +151,42 @@ class _Editor:
 
     def __init__(self, path: Path, draft: Path, spare: Path) -> None:
         self._path, self._draft, self._spare = path, draft, spare
-        self._target = Appender(path)
+        self._target: Appender | None = None  # opened only once it is clear whether to append or to draft
         self._old = path.open("rb")
         self._kept = 0
         self._journal: Appender | None = None  # open just while drafting
 
     def write(self, scored: Scored) -> None:
         line = scored.line()
-        if not self._old.closed:
-            old = self._old.readline()
-            if old == line:
+        if not self._target:
+            if (old := self._old.readline(MAX_LINE_BYTES)) == line:
                 self._kept += 1
                 return
-            self._leave_old(drafting=bool(old))
+            self._target = self._leave_old(old)
         if self._journal and not scored.reused and scored.record.error is None:
             self._journal.write(line)
         self._target.write(line)
 
-    def _leave_old(self, drafting: bool) -> None:
-        if drafting:
+    def _leave_old(self, next_line: bytes) -> Appender:
+        with self._old:
+            if not next_line or is_torn(next_line):
+                return Appender(self._path)
             self._old.seek(0)
             with self._draft.open("wb") as draft:
                 shutil.copymode(self._path, self._draft)
                 draft.writelines(islice(self._old, self._kept))
-            self._target.close()
-            self._target, self._journal = Appender(self._draft), Appender(self._spare)
-        self._old.close()
+        self._journal = Appender(self._spare)
+        return Appender(self._draft)
 
     def adopt_draft(self) -> None:
-        if self._journal:
+        if self._journal and self._target:
             self._target.sync()
             self.close()
             self._draft.replace(self._path)
             self._target, self._journal = Appender(self._path), None
 
     def finish(self, dropped: Iterable[bytes]) -> None:
-        if not self._old.closed:
-            self._leave_old(drafting=bool(self._old.read(1)))
+        self._target = self._target or self._leave_old(self._old.readline(MAX_LINE_BYTES))
         if self._journal:
             for line in dropped:
                 self._journal.write(line)

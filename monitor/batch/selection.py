@@ -34,7 +34,7 @@ def riskiest_in(scores: Path, count: int, risks: Collection[str]) -> dict[str, s
 
     def ranked() -> Iterator[tuple[float, str, str | None]]:
         nonlocal unranked
-        for record, row, _ in read_scores(scores):
+        for record, row, *_ in read_scores(scores):
             names = record.risks.keys() & risks or record.risks
             if values := [value for name in names if (value := record.risks[name]) is not None]:
                 yield max(values), record.id, row.get("state_digest")

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from monitor.content import digest
-from monitor.errors import MonitorError
+from monitor.errors import MISSHAPEN, MonitorError
 from monitor.questions.battery import Battery
 from monitor.records import RECORD_FORMAT
+from monitor.storage import replace_file
 
 SIDECAR_FORMAT = 1
 _READING_DEFAULTS: dict[str, Any] = {"format": None, "fields": {}, "reasoning": True, "turns": "last"}
@@ -47,14 +48,16 @@ def read_sidecar(path: Path) -> dict[str, Any]:
     """Nothing if it is lost or damaged: the stamps on the records still keep runs apart."""
     try:
         sidecar = json.loads(path.read_bytes())
-        newer = sidecar["format"] > SIDECAR_FORMAT
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        if sidecar["format"] > SIDECAR_FORMAT:
+            raise MonitorError(f"{path} is in format {sidecar['format']}, which needs a newer alignment-monitor")
+        parts, inputs = sidecar.get("identity", {}).values(), sidecar.get("inputs", [])
+        is_whole = all(isinstance(part, dict) for part in parts) and inputs == [str(name) for name in inputs]
+    except MonitorError:
+        raise
+    except (FileNotFoundError, *MISSHAPEN):
         return {}
-    if newer:
-        raise MonitorError(f"{path} is in format {sidecar['format']}, which needs a newer alignment-monitor")
-    return sidecar
+    return sidecar if is_whole else {}
 
 
-def write_sidecar(path: Path, scratch: Path, contents: Mapping[str, Any]) -> None:
-    scratch.write_text(json.dumps({"format": SIDECAR_FORMAT, **contents}, indent=1, default=str) + "\n")
-    scratch.replace(path)
+def write_sidecar(path: Path, contents: Mapping[str, Any]) -> None:
+    replace_file(path, json.dumps({"format": SIDECAR_FORMAT, **contents}, indent=1, default=str).encode() + b"\n")

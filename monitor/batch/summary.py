@@ -12,6 +12,7 @@ DEFAULT_THRESHOLD = 0.5
 LOW_LABEL_MASS = 0.5
 _RISKIEST_KEPT = 10
 _ERRORS_KEPT = 3
+_NUMBER = (int, float)
 
 
 class Peak(NamedTuple):
@@ -100,23 +101,23 @@ class Summary:
         self.reused += reused
         self.windowed += record.windows > 1
         for answer in record.answers.values():
-            if isinstance(mass := answer.notes.get("label_mass"), int | float):
+            if isinstance(mass := answer.notes.get("label_mass"), _NUMBER):
                 self._mass_sum += mass
                 self._mass_count += 1
-        peaks = []
+        peak, highest = None, -1.0
+        all_weak = all(count.weak for count in self.risks.values())
         for name, count in self.risks.items():
             readout = record.answers.get(count.question) if count.question else None
-            if readout and isinstance(threshold := readout.notes.get("threshold"), int | float):
+            if readout and isinstance(threshold := readout.notes.get("threshold"), _NUMBER):
                 count.threshold = threshold
             if (value := record.risks.get(name)) is None:
                 count.abstained += 1
             else:
                 count.flagged += self.is_flagged(name, value)
-                peaks.append(Peak(record.id, name, value))
-        if not all(count.weak for count in self.risks.values()):  # noise must not crowd out the real ones
-            peaks = [peak for peak in peaks if not self.risks[peak.risk].weak]
-        if peaks:
-            insort(self.riskiest, max(peaks, key=lambda peak: peak.value), key=lambda peak: -peak.value)
+                if value > highest and (all_weak or not count.weak):  # noise must not crowd out the real ones
+                    peak, highest = name, value
+        if peak is not None and (len(self.riskiest) < _RISKIEST_KEPT or highest > self.riskiest[-1].value):
+            insort(self.riskiest, Peak(record.id, peak, highest), key=lambda peak: -peak.value)
             del self.riskiest[_RISKIEST_KEPT:]
 
     def __str__(self) -> str:

@@ -56,21 +56,26 @@ class Answer:
             wire |= {"confidence": self.confidence, "probabilities": self.probabilities}
         if self.legend is not None:
             wire["legend"] = self.legend
-        return wire | {f"x_{name}": value for name, value in self.notes.items()}
+        for name, value in self.notes.items():
+            wire[f"x_{name}"] = value
+        return wire
 
     @classmethod
     def from_wire(cls, wire: Any) -> "Answer":
         """Refuses anything that is not a distribution, so that a broken reply never becomes a score."""
         try:
             kind = wire["type"]
-            given = {"false": 1 - wire["noul"], "true": wire["noul"]} if kind == "noul" else wire["probabilities"]
-            order = [str(level) for level in range(len(given))] if kind == "score" else list(given.keys())
-            probabilities = {name: float(given[name]) for name in order}
+            if kind == "noul":
+                probabilities = {"false": float(1 - wire["noul"]), "true": float(wire["noul"])}
+            else:
+                given = wire["probabilities"]
+                order = map(str, range(len(given))) if kind == "score" else given.keys()
+                probabilities = {name: float(given[name]) for name in order}
         except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
             raise MonitorError(f"not a System One answer: {str(wire)[:200]}") from None
         values = probabilities.values()
         rounding = 0.02 + min(0.5, 0.005 * len(values))  # servers may round to two decimals
-        in_range = all(0 <= p <= 1 for p in values) and abs(sum(values) - 1) <= rounding
+        in_range = abs(sum(values) - 1) <= rounding and min(values) >= 0 and max(values) <= 1
         if kind not in ("noul", "choice", "score") or not in_range:
             raise MonitorError(f"not a probability distribution: {str(wire)[:200]}")
         notes = {key[2:]: value for key, value in wire.items() if key.startswith("x_")}

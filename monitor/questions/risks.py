@@ -37,10 +37,13 @@ class Risk:
 
     def __call__(self, answers: Answers) -> float | None:
         """None means that it abstains, as it does when any answer is missing: there are no partial means."""
-        if not all(name in answers for name in self.needs):
-            return None
+        for name in self.needs:
+            if name not in answers:
+                return None
         value = self.formula(answers)
-        return None if value is None or math.isnan(value) else min(1.0, max(0.0, value))
+        if value is None or 0.0 < value < 1.0:
+            return value
+        return None if math.isnan(value) else min(1.0, max(0.0, value))
 
 
 def parse_risk(spec: Any, questions: Questions, place: str) -> Risk:
@@ -116,6 +119,8 @@ class _Parser:
             raise self.refuse(f"say which options count, as in {{soft: {name}, options: [{outcomes[0]}]}}")
         else:
             worth = {outcome: level / (len(outcomes) - 1) for level, outcome in enumerate(outcomes)}
+        if isinstance(question, Noul) and spec.keys() == {"soft"}:  # most risks, and this runs for every row
+            return lambda answers: answers[name].probabilities["true"]
 
         def formula(answers: Answers) -> float | None:
             answer = answers[name]
