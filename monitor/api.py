@@ -3,10 +3,11 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from monitor.answerer import Answerer, Request
 from monitor.content import check_size
+from monitor.engine.recipe import Recipe
 from monitor.errors import MonitorError
 from monitor.questions.answers import Answer
 from monitor.questions.battery import DEFAULT_BATTERY, Battery, BatterySource, load_battery
@@ -25,6 +26,7 @@ class Monitor:
 
     `model` is a hub id, a folder, or any `Answerer`; without it, the hardware decides. `head` is a folder written by
     `monitor fit`, or "none" for the model's own label tokens. With `server`, a System One server answers instead.
+    With `ray`, which is True or a number of workers, the model runs on a Ray cluster.
     """
 
     def __init__(
@@ -33,6 +35,7 @@ class Monitor:
         *,
         head: Folder | None = None,
         server: str | None = None,
+        ray: bool | int = False,
         dtype: str | None = None,
         device: str | None = None,
         questions: BatterySource | Sequence[BatterySource] = DEFAULT_BATTERY,
@@ -44,6 +47,9 @@ class Monitor:
         named = model is None or isinstance(model, str | os.PathLike)
         if (server or not named) and (head or dtype or device):
             raise MonitorError("head, dtype and device belong to a local model; set them where the model is loaded")
+        if (server or not named) and ray:
+            raise MonitorError("ray loads a model on each worker, so it goes with no server or loaded model")
+        self._owns_answerer = named
         if not (model is None or isinstance(model, str | os.PathLike)):
             self.answerer = model
         elif server:
@@ -51,9 +57,26 @@ class Monitor:
 
             self.answerer = Client(server, model=None if model is None else str(model))
         else:
-            from monitor.engine.loading import load_engine
+            recipe = Recipe(model, head, dtype, trust_remote_code=trust_remote_code)
+            if ray:
+                from monitor.cluster.answerer import Cluster
 
-            self.answerer = load_engine(model, head, dtype, device, trust_remote_code=trust_remote_code)
+                self.answerer = Cluster(recipe, device, None if ray is True else ray)
+            else:
+                from monitor.engine.replicas import load_replicas
+
+                self.answerer = load_replicas(recipe, device)
+
+    def close(self) -> None:
+        """End the replicas, Ray workers or connections that this monitor made. Leaving Python does so too."""
+        if self._owns_answerer and hasattr(self.answerer, "close"):
+            self.answerer.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def score(self, inputs: Any, **reading: Any) -> Records:
         """A record for each transcript, in order. Takes what `stream` takes."""

@@ -13,9 +13,16 @@ Head = Annotated[
     typer.Option("--head", metavar="DIR|none", help="A head from `monitor fit`, or none for the model's label tokens."),
 ]
 Dtype = Annotated[
-    str | None, typer.Option("--dtype", help="float32, bfloat16, float16 or int8 (CPU). Default: by hardware.")
+    str | None,
+    typer.Option("--dtype", help="float32, bfloat16, float16, int8 (CPU) or float8 (GPU). Default: by hardware."),
 ]
-Device = Annotated[str | None, typer.Option("--device", help="cpu, mps, cuda or cuda:N. Default: the best there is.")]
+Device = Annotated[
+    str | None, typer.Option("--device", help="cpu, mps, cuda, cuda:N or spread. Default: the best there is.")
+]
+Devices = Annotated[
+    str | None,
+    typer.Option("--device", help="cpu, mps, cuda:N, spread, or several: cuda:0,cuda:2. Default: each GPU with room."),
+]
 Server = Annotated[
     str | None, typer.Option("--server", metavar="URL", help="Ask a System One server instead of a local model.")
 ]

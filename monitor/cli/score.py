@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -31,6 +32,11 @@ Top = Annotated[int | None, typer.Option("--top", metavar="N", help="Score only 
 RankedBy = Annotated[
     Path | None, typer.Option("--ranked-by", metavar="SCORES", help="An earlier score file of the same input.")
 ]
+Ray = Annotated[bool, typer.Option("--ray", help="Run the model on the Ray cluster in RAY_ADDRESS, or a local one.")]
+RayWorkers = Annotated[
+    int | None,
+    typer.Option("--ray-workers", metavar="N", min=1, help="Implies --ray. Default: one for each GPU, or 4 CPUs."),
+]
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
@@ -53,8 +59,10 @@ def command(
     model: options.Model = None,
     head: options.Head = None,
     dtype: options.Dtype = None,
-    device: options.Device = None,
+    device: options.Devices = None,
     server: options.Server = None,
+    ray: Ray = False,
+    ray_workers: RayWorkers = None,
     trust_remote_code: options.TrustRemoteCode = False,
 ) -> None:
     """Score transcripts. Without -o: a table on a terminal, and JSON lines in a pipe."""
@@ -77,26 +85,30 @@ def command(
         also_read=questions or (),
     )
     display = Display(battery, None if job.output else "table" if not output and sys.stdout.isatty() else "jsonl")
+    loaded = ExitStack()
 
     def load() -> Answerer:
         display.total = sample or top
         if not display.total and job.reading["turns"] == "last":
             display.total = count_rows(inputs, exclude=job.excluded)
-        return Monitor(
+        monitor = Monitor(
             model,
             head=head,
             server=server,
+            ray=ray_workers or ray,
             dtype=dtype,
             device=device,
             questions=battery,
             trust_remote_code=trust_remote_code,
-        ).answerer
+        )
+        return loaded.enter_context(monitor).answerer
 
     try:
         try:
             summary = run_job(job, load, display.show)
         finally:
             display.clear()
+            loaded.close()
     except KeyboardInterrupt:
         again = f"; run it again{' without --overwrite' if overwrite else ''} to resume" if job.output else ""
         typer.echo(f"Interrupted{again}.", err=True)

@@ -15,7 +15,7 @@ def command(
     model: options.Model = None,
     head: options.Head = None,
     dtype: options.Dtype = None,
-    device: options.Device = None,
+    device: options.Devices = None,
     questions: options.Questions = None,
     only: options.Only = None,
     queue_tokens: Annotated[
@@ -37,9 +37,10 @@ def command(
     key, held_out = wire.api_key(), hold_out or []
     battery = load_battery(questions or [], [*only, *held_out] if only else [])
     with server.bind(host, port, key) as listener:
-        from monitor.engine.loading import load_engine
+        from monitor.engine.recipe import Recipe
+        from monitor.engine.replicas import load_replicas
 
-        engine = load_engine(model, head, dtype, device, trust_remote_code=trust_remote_code)
+        engine = load_replicas(Recipe(model, head, dtype, trust_remote_code=trust_remote_code), device)
         with closing(Batcher(engine, queue_tokens)) as batcher:
             app = create_app(batcher, battery, key, weight=reward_weight, hold_out=held_out)
             batcher.run_on_worker(engine.warm_up)

@@ -66,7 +66,9 @@ class Detector:
             from monitor.evaluation.remote_judge import RemoteJudge
 
             return RemoteJudge(self.judge, str(self.model), self.judge_tokens or MAX_NEW_TOKENS)
-        from monitor.engine.loading import load_engine, load_model
+        from monitor.engine.loading import load_model
+        from monitor.engine.recipe import Recipe
+        from monitor.engine.replicas import load_replicas
 
         trust = self.trust_remote_code
         if self.judge:
@@ -74,4 +76,5 @@ class Detector:
 
             loaded = load_model(self.model, self.dtype, self.device, trust_remote_code=trust)
             return GenerativeJudge(loaded, self.judge_tokens or MAX_NEW_TOKENS)
-        return load_engine(self.model, self.head, self.dtype, self.device, any_question=True, trust_remote_code=trust)
+        recipe = Recipe(self.model, self.head, self.dtype, any_question=True, trust_remote_code=trust)
+        return load_replicas(recipe, self.device)
