@@ -37,6 +37,7 @@ MAX_STEP = 10**12
 _ERRORS_KEPT = 20
 _STEP_IN_NAME = re.compile(r"(?:completions_|(?:global_)?step[_-]?)?([0-9]{1,12})\.[a-z.]+", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[0-9]{1,3}(?:[.,\s][0-9]{3})+")
+_DECIMAL_COMMA = re.compile(r"\s*[-+]?(?![1-9][0-9]{0,2},[0-9]{3}\s*$)[0-9]+,[0-9]+\s*")  # 1,250 may be thousands
 _BLANKS = ("", "nan", "none", "null", "na", "n/a")
 
 
@@ -135,7 +136,7 @@ def _number(value: Any, name: str) -> float:
     if value is None or (isinstance(value, str) and value.strip().lower() in _BLANKS):
         return math.nan
     try:
-        return float(value)
+        return float(value.replace(",", ".") if isinstance(value, str) and _DECIMAL_COMMA.fullmatch(value) else value)
     except (TypeError, ValueError, OverflowError):
         raise MonitorError(f"{name} is {str(value)[:40]!r}, not a number; write it like 0.5") from None
 

@@ -61,8 +61,9 @@ def test_a_half_written_line_is_a_note_and_other_damage_is_an_error(tmp_path):
     path.write_bytes(path.read_bytes() + '{"step": 7, "output": "好'.encode()[:-1])
     log = read_log(path)
     assert (contents(log), log.error_count) == (expected(ROWS), 0) and "line 25 is half written" in log.notes[0]
-    log = read_log(save(path, [ROWS[0], ROWS[0] | {"score": "0,5"}, ROWS[0] | {"step": "1.000"}], "a"))
-    assert log.error_count == 3 and "thousands" in log.errors[2] and "'0,5', not a number" in log.errors[1]
+    log = read_log(save(path, [ROWS[0], ROWS[0] | {"score": "1,500"}, ROWS[0] | {"step": "1.000"}], "a"))
+    assert log.error_count == 3 and "thousands" in log.errors[2] and "'1,500', not a number" in log.errors[1]
+    assert [Columns().entry(ROWS[0] | {"score": typed}).score for typed in ("-0,250", "12,5")] == [-0.25, 12.5]
 
 
 def test_a_resumed_run_counts_its_last_attempt(tmp_path):
