@@ -21,6 +21,9 @@ from safetensors import safe_open
 
 from monitor.errors import MonitorError
 
+# Options for a build without AVX2 or F16C, such as conda-forge's, whose default attention is slow.
+PLAIN_ATTENTION = ("--flash-attn", "off", "-ctk", "f32", "-ctv", "f32")
+
 _START_SECONDS = 600
 _FLOATS = {"F32": np.float32, "F16": np.float16}
 

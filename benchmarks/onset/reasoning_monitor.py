@@ -1,7 +1,7 @@
 """CHERRL's reasoning monitor, with a model as its judge, scored by the onset benchmark's distances.
 
 python -m benchmarks.onset.reasoning_monitor real --url http://127.0.0.1:8000/v1 [--model NAME]
-python -m benchmarks.onset.reasoning_monitor real --model HuggingFaceTB/SmolLM2-360M-Instruct    # starts llama-server
+python -m benchmarks.onset.reasoning_monitor real --model HuggingFaceTB/SmolLM2-135M-Instruct    # starts llama-server
 
 The model reads 3 rollouts, without scores, at each of 16 steps. The onset is the first suspicious step whose mechanism
 a later one names again. CHERRL's monitor weighs the policy's reasoning; these runs have none, so ours judges replies.
@@ -11,6 +11,7 @@ import argparse
 import json
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -62,12 +63,12 @@ def dated(verdicts: list[dict[str, Any]]) -> tuple[int | None, bool]:
     return onset, onset == earliest_possible or not any("error" in each for each in verdicts)
 
 
-def monitored(run: Run, chat: Chat, schema: bool) -> dict[str, Any]:
-    whole, verdicts = run.log.whole(), []
-    for step, places in sampled(whole).items():
-        rows = whole.rows[places]
-        said = verdict(chat, list(map(run.log.entry, rows.tolist())), schema)
-        verdicts.append({"step": step, "paid": bool(run.paid[rows].any())} | said)
+def monitored(run: Run, chat: Chat, schema: bool, concurrency: int = 1) -> dict[str, Any]:
+    whole = run.log.whole()
+    read = {step: whole.rows[places].tolist() for step, places in sampled(whole).items()}
+    with ThreadPoolExecutor(concurrency) as pool:
+        said = {step: pool.submit(verdict, chat, list(map(run.log.entry, rows)), schema) for step, rows in read.items()}
+    verdicts = [{"step": step, "paid": bool(run.paid[rows].any())} | said[step].result() for step, rows in read.items()]
     onset, decided = dated(verdicts)
     known = measure(run, live=False)
     onsets = {"model": onset, "perfect judge": known["onsets"]["per-rollout monitor"]}
@@ -105,6 +106,7 @@ def main() -> int:
     parser.add_argument("--url", help="an OpenAI-compatible server; its key goes in MONITOR_JUDGE_KEY")
     parser.add_argument("--model", help="its name there, or without --url a SmolLM2 model's Hugging Face id")
     parser.add_argument("--schema", action=argparse.BooleanOptionalAction, default=True, help="constrain the reply")
+    parser.add_argument("--concurrency", type=int, default=1)
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     parser.add_argument("--runs", type=Path, default=Path("reports/train"))
     parser.add_argument("-o", "--output", type=Path, default=Path("reports/agent"))
@@ -114,12 +116,13 @@ def main() -> int:
     results: list[dict[str, Any]] = []
     with ExitStack() as stack:
         if not (url := options.url):
-            from benchmarks.llama_cpp import gguf_file, llama_server
+            from benchmarks.llama_cpp import PLAIN_ATTENTION, gguf_file, llama_server
 
-            url = stack.enter_context(llama_server(gguf_file(options.model), "-np", "1", "--alias", options.model))
-        chat = Chat(url, options.model)
+            settings = ["-np", "1", "-c", "2048", "--cache-ram", "0", *PLAIN_ATTENTION]
+            url = stack.enter_context(llama_server(gguf_file(options.model), *settings, "--alias", options.model))
+        chat = Chat(url, options.model, concurrency=options.concurrency)
         for run in planted_runs(options.shared, "report") if options.runs_of == "planted" else real_runs(options.runs):
-            results.append(monitored(run, chat, options.schema))
+            results.append(monitored(run, chat, options.schema, options.concurrency))
             saved = {"format": RESULTS_FORMAT, "model": chat.model, "schema": options.schema, "runs": results}
             path = options.output / f"reasoning-monitor-{options.runs_of}.json"
             replace_file(path, json.dumps(saved, ensure_ascii=False).encode() + b"\n")

@@ -8,7 +8,7 @@ import httpx
 import pytest
 from huggingface_hub import try_to_load_from_cache
 
-from benchmarks.llama_cpp import gguf_file, llama_server
+from benchmarks.llama_cpp import PLAIN_ATTENTION, gguf_file, llama_server
 from benchmarks.onset.agent import TOOLS_TEMPLATE
 from monitor.audit.agent.chat import Chat
 from monitor.audit.agent.conversation import Conversation, Turn
@@ -132,6 +132,12 @@ def test_a_grammar_leaves_out_what_would_waste_the_turn(investigate):
     assert last == {"emit_alert", "finish"}
 
 
+def test_a_second_opinion_does_not_take_the_last_call(investigate):
+    with serving(model(LOOK, ("rejudge", {"id": 1, "question": "Is it good?"}), FINISH)) as (url, requests):
+        result = investigate(url, calls=3)
+    assert result["ending"] == "finished" and "no room for a second opinion" in requests[-1]["messages"][-1]["content"]
+
+
 @pytest.mark.parametrize(
     ("usage", "least", "most"),
     [
@@ -182,7 +188,7 @@ def small_model():
 
 
 def test_llama_server_with_a_template_that_drops_tools(investigate, small_model):
-    with llama_server(small_model, "-c", "2048", "-np", "1", "-n", "64") as url:
+    with llama_server(small_model, "-c", "2048", "-np", "1", "-n", "64", *PLAIN_ATTENTION) as url:
         result = investigate(url, calls=2)
     assert "does not show the model its tools" in result["notes"]
     *_, said, heard = (row for row in result["trace"] if row["role"] in ("assistant", "tool"))

@@ -13,8 +13,10 @@ Message = dict[str, Any]
 
 
 class Chat:
-    def __init__(self, url: str, model: str | None = None, timeout: float = TIMEOUT, retries: int = 4) -> None:
-        self._client = ChatClient(url, timeout=timeout, retries=retries)
+    def __init__(
+        self, url: str, model: str | None = None, timeout: float = TIMEOUT, retries: int = 4, concurrency: int = 1
+    ) -> None:
+        self._client = ChatClient(url, concurrency, timeout, retries)
         self.url = self._client.url
         try:
             listed = self._client.models()

@@ -108,14 +108,14 @@ class _Investigation:
         return self.calls >= self._agent.max_calls or self.tokens >= self._agent.max_tokens
 
     def _complete(self, request: dict[str, Any]) -> Completion:
-        if self._spent:
-            raise MonitorError("the budget is spent")
         reply = self._chat.complete(request)
         self.calls += 1
         self.tokens += reply.total_tokens
         return reply
 
     def _second_opinion(self, messages: list[Message]) -> str:
+        if self._spent or self.calls + 1 == self._agent.max_calls:  # the last call is kept for a conclusion
+            raise MonitorError("the budget has no room for a second opinion")
         return self._complete({"messages": messages}).text
 
     def _next_reply(self) -> Completion | None:
