@@ -25,6 +25,7 @@ _TOKENS_PER_QUESTION = 8  # the prompt's own words
 _PACKS_PER_BATCH, _LEAST_BATCH_TOKENS = 4, 32_768  # enough for a group of siblings, whatever the size of a pack
 _BATCHES_IN_QUEUE = 4
 _LINGER_SHARE, _LONGEST_LINGER = 0.04, 0.02
+_LONE_LINGERS = 2  # one lone batch may be only the end of a step
 _REQUESTS_AHEAD = _CHECKS_REMEMBERED = 1024
 
 
@@ -79,7 +80,7 @@ class Batcher:
         self._waiting: dict[_Job, None] = {}
         self._passed: set[str] = set()
         self._scheduled = False
-        self._expects_company = True
+        self._lone_batches = 0  # in a row
         self._lock = threading.Lock()
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="monitor-batcher")
 
@@ -186,18 +187,18 @@ class Batcher:
             self._seconds_per_token = seconds / max(tokens, 1)
         with self._lock:
             self._scheduled = False
-            self._expects_company = len(jobs) > 1 or bool(self._waiting)
+            self._lone_batches = 0 if len(jobs) > 1 or self._waiting else self._lone_batches + 1
             if self._waiting:
                 self._schedule()
 
     def _linger(self) -> None:
         """Give a lone request's siblings a moment to arrive: a small share of the time that it will take anyway.
 
-        A caller who waits for each reply before the next request would gain nothing, and so waits only once.
+        A caller who waits for each reply before the next request would gain nothing, and so soon stops waiting.
         """
         with self._lock:
             oldest = next(iter(self._waiting), None)
-        if oldest and self._expects_company and self.queued_tokens < self._batch_tokens:
+        if oldest and self._lone_batches < _LONE_LINGERS and self.queued_tokens < self._batch_tokens:
             linger = min(_LONGEST_LINGER, _LINGER_SHARE * oldest.tokens * self._seconds_per_token)
             time.sleep(max(0.0, oldest.arrived + linger - time.monotonic()))
 

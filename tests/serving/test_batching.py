@@ -50,7 +50,7 @@ def test_a_lone_caller_waits_for_company_only_until_none_comes(monkeypatch):
     for _ in range(5):
         batcher.submit([ask("alone")]).result(30)
         wait_until(lambda: not batcher._scheduled)
-    assert len(waits) == 3
+    assert len(waits) == 4
 
 
 def test_every_caller_gets_its_own_replies_through_a_small_queue():
