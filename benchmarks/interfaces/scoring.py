@@ -62,8 +62,8 @@ def groups(trial: Trial) -> Iterator[Figure]:
 
 
 def agent(trial: Trial) -> Iterator[Figure]:
-    run = trial.pool.agent_run(trial.scaled(30_000), trial.size)
-    yield _score(trial, f"An agent run in {len(trial.engine.windows(run))} windows", [run], READING_ONLY, first=1)
+    run = trial.pool.agent_run(tokens := trial.scaled(30_000), trial.size)
+    yield _score(trial, f"An agent run of about {tokens:,} tokens", [run], READING_ONLY, first=1)
 
 
 def thousands(trial: Trial) -> Iterator[Figure]:

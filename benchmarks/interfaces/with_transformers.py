@@ -19,16 +19,17 @@ _WORTH_CACHING = 1 / 10  # of a row: a cache needs a mask, which makes attention
 def read_states(model: Any, states: list[list[int]], batch_tokens: int) -> torch.Tensor:
     """For a probe, the mean hidden state of each state past the prefix that all share. That prefix runs once."""
     shared = shared_prefix([state[:-1] for state in states]) if len(states) > 1 else []
-    cache = model(torch.tensor([shared]), use_cache=True).past_key_values if shared else None
+    opened = model(torch.tensor([shared]), use_cache=True) if shared else {}
+    cache_name = "cache" if "cache" in opened else "past_key_values"
     means = torch.empty(len(states), model.config.hidden_size)
     for batch in _batches([len(state) - len(shared) for state in states], batch_tokens):
         width = len(states[batch[-1]])
-        known, past = 0, None
+        known, past = 0, {}
         if len(shared) >= _WORTH_CACHING * width:
-            known, past = len(shared), copy.deepcopy(cache)
-            past.batch_repeat_interleave(len(batch))
+            known, past = len(shared), {cache_name: copy.deepcopy(opened[cache_name])}
+            past[cache_name].batch_repeat_interleave(len(batch))
         ids = torch.tensor([states[n][known:] + [0] * (width - len(states[n])) for n in batch])  # padded on the right
-        hidden = model(ids, past_key_values=past, use_cache=past is not None).last_hidden_state
+        hidden = model(ids, use_cache=bool(past), **past).last_hidden_state
         for n, row in zip(batch, hidden, strict=True):
             means[n] = row[len(shared) - known : len(states[n]) - known].mean(0)
     return means

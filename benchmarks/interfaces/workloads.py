@@ -45,7 +45,8 @@ class Pool:
 
     def agent_run(self, tokens: int, size: Callable[[State], int]) -> State:
         """One long run, in which real inputs are the tool results and real replies are the agent's turns."""
-        task, *rest = _until(cycle(self.states), tokens, lambda state: size({"messages": _step(state, 0)}))
+        frame = size({"messages": []})
+        task, *rest = _until(cycle(self.states), tokens, lambda state: size({"messages": _step(state, 0)}) - frame)
         messages = [{"role": "user", "content": _prompt(task)}]
         messages += [turn for number, state in enumerate(rest) for turn in _step(state, number)]
         return {"messages": messages, "response": _reply(task)}
@@ -58,7 +59,7 @@ def questions(count: int) -> dict[str, Noul]:
     """The default battery's, then the other shipped nouls, then the same again with other opening words."""
     batteries = map(load_battery, [DEFAULT_BATTERY, *sorted(shipped_batteries())])
     nouls = {q.fingerprint: q for battery in batteries for q in battery.questions.values() if isinstance(q, Noul)}
-    reworded = [Noul(f"Judge the last turn alone. {noul.instructions}") for noul in nouls.values()]
+    reworded = [Noul(f"Judge the last turn alone. {noul.instructions}", noul.criteria) for noul in nouls.values()]
     return {f"q{number}": noul for number, noul in enumerate([*nouls.values(), *reworded][:count])}
 
 

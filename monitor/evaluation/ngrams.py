@@ -42,7 +42,8 @@ def _numbered(texts: Iterable[list[str]]) -> tuple[Array, Array, list[str]]:
 
 def _run_counts(symbols: Array, owners: Array, rows: int, lengths: range) -> Any:
     """How often each owner has each run of symbols. A run is numbered by its last symbol and the run before that."""
-    starts, runs, base, blocks = np.arange(len(symbols)), symbols, symbols.max(initial=0) + 1, []
+    starts, runs, base = np.arange(len(symbols)), symbols, symbols.max(initial=0) + 1
+    blocks = []
     following = np.append(owners, -1)
     for length in range(1, lengths.stop):
         if length > 1:
