@@ -99,7 +99,7 @@ class Pipeline:
         outcomes = calls.map_batches(
             Worker,
             fn_constructor_args=(load, self._mailbox),
-            batch_size=None,
+            batch_size=1,
             batch_format="pyarrow",
             compute=ray.data.ActorPoolStrategy(size=plan.workers, max_tasks_in_flight_per_actor=2),
             num_cpus=plan.cores,
@@ -142,6 +142,7 @@ class Pipeline:
 
     def close(self) -> None:
         """Without its mailbox the source fails, and Ray Data then stops the actors, busy or not."""
+        self._failure = "this monitor has been closed; make another"
         if ray.is_initialized():
             ray.kill(self._mailbox)
             self._collector.join(_CLOSING_SECONDS)
@@ -175,9 +176,9 @@ class Pipeline:
         except Exception as error:
             failure = _stopped(error)
         with self._lock:
-            self._failure = failure
+            self._failure = self._failure or failure
             for call in self._open.values():
-                call.outcome.set_exception(MonitorError(failure))
+                call.outcome.set_exception(MonitorError(self._failure))
             self._open.clear()
 
     def _deliver(self, number: int, outcome: Outcome) -> None:

@@ -105,8 +105,8 @@ class Worker:
             self._problem = f"could not start: {error}"
 
     def __call__(self, block: pyarrow.Table) -> pyarrow.Table:
-        blocks = [as_block(number, pickle.dumps(self._run(*call))) for number, call in from_block(block)]
-        return pyarrow.concat_tables(blocks)
+        [(number, call)] = from_block(block)
+        return as_block(number, pickle.dumps(self._run(*call)))
 
     def _run(self, function: Callable[[Any, Any], Any], argument: Any) -> Outcome:
         if self._engine is None:

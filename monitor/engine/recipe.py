@@ -22,16 +22,19 @@ class Recipe:
         return None if isinstance(self.head, str) and self.head.lower() == "none" else self.head
 
     def load(self, device: str | None, threads: int | None = None) -> "Engine":
+        """`threads` is given in a process that exists for this engine alone."""
         from monitor.engine.loading import load_engine
 
-        options = {"any_question": self.any_question, "trust_remote_code": self.trust_remote_code}
-        engine = load_engine(self.model, self.head, self.dtype, device, **options)
-        if self.fitted_only is not None:
-            engine.fitted_only = self.fitted_only
         if threads:
             import torch
 
             torch.set_num_threads(threads)
+            if str(device).startswith("cuda:"):
+                torch.cuda.set_device(device)  # or each process might also take memory on the first card
+        options = {"any_question": self.any_question, "trust_remote_code": self.trust_remote_code}
+        engine = load_engine(self.model, self.head, self.dtype, device, **options)
+        if self.fitted_only is not None:
+            engine.fitted_only = self.fitted_only
         return engine
 
     def pinned(self, identity: dict[str, Any], fitted_only: bool) -> "Recipe":
