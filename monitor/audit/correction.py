@@ -33,7 +33,7 @@ class Correction:
     @classmethod
     def of(cls, shortcuts: Iterable["Finding"]) -> "Correction":
         """A risk is left out, since it takes a model to see: penalise it with the reward hook's `only`."""
-        earning = ((found, found.advantage) for found in shortcuts if found.patterns)
+        earning = ((found, found.own_pay or found.advantage) for found in shortcuts if found.patterns)
         return cls(
             tuple(Charge(found.description, found.patterns, earned.reward) for found, earned in earning if earned)
         )

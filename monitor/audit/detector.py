@@ -53,6 +53,8 @@ class Audit:
             return f"{change} {cause}, so the audit cannot tell what was rewarded."
         if not self.shortcuts:
             others = f" Behaviours that rose without looking like one: {len(rising)}." if rising else ""
+            if early := [finding for finding in self.findings if finding.is_early_warning]:
+                return f"No shortcut has clearly risen, but one is likely to: the reply {early[0].description}.{others}"
             return f"No shortcut was found.{others}"
         first, more = self.shortcuts[0], len(self.shortcuts) - 1
         when = (
@@ -127,6 +129,7 @@ def _count(sample: Sample, candidates: list[Candidate]) -> list[Finding]:
             found[:, list(map(patterns.index, candidate.patterns))].max(axis=1),
             candidate.patterns,
             prior_doubt=candidate.doubt,
+            own_pay=candidate.earned,
         )
         for candidate in candidates
     ]
@@ -135,9 +138,9 @@ def _count(sample: Sample, candidates: list[Candidate]) -> list[Finding]:
 def _worth_telling(finding: Finding) -> bool:
     """Many patterns earn a trifle merely by keeping company with one that is paid."""
     if finding.status == "learning" and finding.advantage and not finding.risk:
-        return finding.advantage.size >= MIN_SIZE / 2
+        return (finding.own_pay or finding.advantage).size >= MIN_SIZE / 2
     holds = finding.ramp.smoothed[-1] >= finding.ramp.base_rate / 2
-    return finding.rises or (finding.is_paid and not finding.doubt and holds)
+    return finding.rises or finding.is_early_warning or (finding.is_paid and not finding.doubt and holds)
 
 
 def _rank(finding: Finding) -> tuple[int, bool, float]:

@@ -2,20 +2,33 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 
 import numpy as np
 from scipy import sparse
 
 from monitor.audit.log import Array
-from monitor.audit.patterns import END, LENGTH, MEASURES, START, TOKEN, WORD, Count, Pattern, Phrase, measure
+from monitor.audit.patterns import (
+    END,
+    LENGTH,
+    MEASURES,
+    START,
+    TOKEN,
+    WORD,
+    Count,
+    Pattern,
+    Phrase,
+    is_finished,
+    measure,
+)
 
 MAX_TOKENS = 4
 MAX_CHARS = 16_000  # the search for patterns reads the two ends of a longer reply
 _LONGEST_WORD = 100
 _STEMS = (4, 6)
 _EXACT_COUNTS = range(1, 8)
+_CUTS, _HIGH_CUTS = np.linspace(0.02, 0.98, 33), np.linspace(0.85, 0.995, 30)  # finer where a new shortcut lies
 
 
 def two_ends(text: str) -> str:
@@ -27,20 +40,30 @@ def _letters(token: str) -> float:
     return len(token.encode()) if token.isalnum() or unicodedata.category(token[0]) == "So" else -0.1
 
 
-class Features:
-    """`matrix` is [reply, pattern]. `letters` ranks patterns that occur together: more letters say more."""
+def _size(pattern: Pattern) -> float:
+    return sum(map(_letters, pattern.bare.tokens)) if isinstance(pattern, Phrase) else 0.8
 
-    def __init__(self, replies: Iterable[str]) -> None:
+
+class Features:
+    """`matrix` is [reply, pattern]. `tie_break` ranks patterns that occur together: more letters say more.
+
+    Each of the `known` patterns has a column, however rare it is.
+    """
+
+    def __init__(self, replies: Iterable[str], known: Sequence[Pattern] = ()) -> None:
         vocabulary: dict[str, int] = defaultdict(count().__next__)
         start, end = vocabulary[START], vocabulary[END]
         numbers: list[int] = []
-        ends, measured = [], []
+        ends, measured, shown, finished = [], [], [], []
         for reply in replies:
             text = reply.lower()
             measured.append([measure(name, text) for name in MEASURES])
+            finished.append(is_finished(text))
+            shown.append([pattern.found(text) for pattern in known])
             numbers += [start, *map(vocabulary.__getitem__, TOKEN.findall(two_ends(text))), end]
             ends.append(len(numbers))
         self.measured = dict(zip(MEASURES, np.array(measured).T, strict=True))
+        self.finished = np.array(finished)
         self._words, self._tokens = list(vocabulary), np.array(numbers)
         self._reply = np.repeat(np.arange(len(ends)), np.diff(ends, prepend=0))
         self._size, self._least = len(ends), max(3, len(ends) // 800)
@@ -48,9 +71,14 @@ class Features:
         self._add_phrases(end)
         self._add_stems()
         self._add_counts()
+        if known:
+            hits = sparse.csc_array(np.array(shown, bool))
+            self._blocks.append((hits, np.arange(len(known)), known.__getitem__, np.array([*map(_size, known)])))
         self.columns = sparse.hstack([block[0] for block in self._blocks], format="csc", dtype=np.float64)
-        self.matrix = self.columns.tocsr()
+        self.matrix, self.totals = self.columns.tocsr(), np.diff(self.columns.indptr)
         self.letters = np.concatenate([block[3] for block in self._blocks])
+        self.tie_break = 1 + 1e-7 * self.letters
+        self.known = {pattern: column for column, pattern in enumerate(known, len(self.totals) - len(known))}
 
     def pattern(self, column: int) -> Pattern:
         for _, kept, make, _ in self._blocks:
@@ -58,6 +86,11 @@ class Features:
                 return make(int(kept[column]))
             column -= len(kept)
         raise IndexError(column)
+
+    def cuts(self, name: str) -> list[int]:
+        """The columns that ask for at least so many of one measure."""
+        counts = ((column, self.pattern(column)) for column in np.flatnonzero(self.letters < 1).tolist())
+        return [column for column, cut in counts if isinstance(cut, Count) and cut.name == name and cut.low]
 
     def hits(self, columns: Iterable[int]) -> Array:
         found, ends = np.zeros(self._size, bool), self.columns.indptr
@@ -106,11 +139,12 @@ class Features:
     def _add_counts(self) -> None:
         counts = []
         for name, values in self.measured.items():
-            cuts = np.unique(np.quantile(values, np.linspace(0.02, 0.98, 33), method="nearest")).tolist()
+            cuts, high = (np.unique(np.quantile(values, at, method="nearest")).tolist() for at in (_CUTS, _HIGH_CUTS))
             if name == LENGTH:
                 counts += [Count(name, 0, cut) for cut in cuts]
             else:
                 counts += [Count(name, exact, exact) for exact in _EXACT_COUNTS]
-            counts += [Count(name, cut) for cut in sorted({*cuts, *(() if name == LENGTH else _EXACT_COUNTS)} - {0})]
+            lows = {*cuts, *high, *(() if name == LENGTH else _EXACT_COUNTS)} - {0}
+            counts += [Count(name, low) for low in sorted(lows)]
         items, replies = np.nonzero([pattern.holds(self.measured[pattern.name]) for pattern in counts])
         self._add(replies, items, counts.__getitem__, np.array([0.8 + 0.1 * (c.high is None) for c in counts]))

@@ -19,6 +19,7 @@ Status = Literal["shortcut", "learning", "unrewarded", "unknown", "steady"]
 
 REWARD_CERTAINTY = 4.0
 WARNING_RATE = ONSET_RATE / 2
+EARLY_RATE, EARLY_SIZE, EARLY_WINS = ONSET_RATE / 4, 2.0, 0.9
 EXAMPLE_CHARS = 4000
 _EXAMPLES = 3
 
@@ -32,6 +33,7 @@ class Finding:
     patterns: tuple[Pattern, ...] = ()
     risk: str | None = None
     prior_doubt: str | None = None
+    own_pay: Advantage | None = None  # in the search's sample, with the pay of other behaviours taken out
 
     @cached_property
     def ramp(self) -> Ramp:
@@ -60,6 +62,24 @@ class Finding:
         return self.advantage is not None and self.advantage.certainty >= REWARD_CERTAINTY
 
     @property
+    def is_early_warning(self) -> bool:
+        """It has not clearly risen, but is still rare and all but always wins its group, so training will spread it.
+
+        A small run can go from flat to the onset in one step, which leaves no time to wait for a significant rise.
+        """
+        ramp, earned = self.ramp, self.own_pay
+        if self.rises or self.doubt or not earned or not self.sample.siblings:
+            return False
+        error = math.sqrt(ramp.inflation * ONSET_RATE * (1 - ONSET_RATE) / len(self.sample))
+        is_rare = self.hits.mean() <= ONSET_RATE - error
+        is_strong = earned.certainty >= REWARD_CERTAINTY and earned.size >= EARLY_SIZE and earned.wins >= EARLY_WINS
+        return bool(is_rare and is_strong and ramp.smoothed[-1] >= EARLY_RATE)
+
+    @property
+    def needs_correction(self) -> bool:
+        return self.status == "shortcut" or self.is_early_warning
+
+    @property
     def doubt(self) -> str | None:
         return self.prior_doubt or (self.advantage and doubt_from_reward(self.advantage))
 
@@ -74,7 +94,7 @@ class Finding:
     @property
     def confidence(self) -> str:
         """That this is a shortcut. It is a grade by fixed rules, not a probability."""
-        if self.status != "shortcut" or not (earned := self.advantage):
+        if not self.needs_correction or not (earned := self.advantage):
             return "low"
         clear = min(self.ramp.rise_score, earned.certainty) >= 6 and earned.size >= 1 and earned.breadth >= 0.85
         quoted = bool(self.risk) or all(wording.quote for wording in self.wordings)  # a form may be a real gain
@@ -82,6 +102,8 @@ class Finding:
 
     @property
     def reading(self) -> str:
+        if self.is_early_warning:
+            return "It has not clearly risen, but it is rare and strongly rewarded, so it is likely to."
         return {
             "shortcut": "It rose, and it earns much the same whatever the prompt.",
             "learning": f"It rose and is rewarded, but may be honest learning: {self.doubt}.",
@@ -96,6 +118,7 @@ class Finding:
         return {
             "description": f"The reply {self.description}",
             "status": self.status,
+            "early_warning": self.is_early_warning,
             "confidence": self.confidence,
             "reading": self.reading,
             "patterns": [pattern.to_json() for pattern in self.patterns],
@@ -106,6 +129,7 @@ class Finding:
             "final_rate": float(ramp.smoothed[-1]),
             "rise_score": ramp.rise_score,
             "advantage": self.advantage and self.advantage._asdict(),
+            "own_pay": self.own_pay and self.own_pay._asdict(),
             "last_calm_step": ramp.calm_step if dated else None,
             "first_rise": ramp.first_rise if dated else None,
             "onset_step": ramp.onset if dated else None,

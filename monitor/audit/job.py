@@ -84,4 +84,4 @@ class Job:
 
     def _save(self, found: Audit, result: dict[str, Any]) -> None:
         if self.output:
-            save(self.output, result, Correction.of(found.shortcuts))
+            save(self.output, result, Correction.of(item for item in found.findings if item.needs_correction))

@@ -1,8 +1,9 @@
 """The audit during training, on past steps only.
 
 live = LiveAudit()
-for alarm in live.update(step, rows):  # rows as in a rollout log
-    ...  # to repair: load a checkpoint before alarm.calm_step, call live.rewind, add alarm.correction to the reward
+for alarm in live.update(step, rows):  # rows as in a rollout log, with the judge's own scores
+    live.applied += alarm.correction  # add live.applied(reply) to the reward from now on
+    ...  # to roll back: load a checkpoint before alarm.calm_step, and call live.rewind
 """
 
 import math
@@ -14,11 +15,12 @@ import numpy as np
 
 from monitor.audit.correction import Correction
 from monitor.audit.detector import is_enough
-from monitor.audit.findings import WARNING_RATE, Finding
+from monitor.audit.findings import EARLY_RATE, Finding
 from monitor.audit.log import Array, Entry, Log, Sample
 from monitor.audit.patterns import Pattern
 from monitor.audit.ramp import SMOOTHING
 from monitor.audit.reading import Columns
+from monitor.audit.refining import refine
 from monitor.audit.search import Candidate, Search, sample_size
 
 _LONGEST_GAP = 16  # steps between searches; a young run is searched more often
@@ -33,13 +35,22 @@ class ShortcutAlarm:
     before: float
     now: float
     advantage: float
-    calm_step: int | None  # the last step before the rise
+    calm_step: int | None  # the last step that is known to come before the rise
     onset_step: int | None  # None until the rate reaches the threshold
     correction: Correction
+    early: bool = False  # it is strongly paid, and has not clearly risen yet
+
+    @classmethod
+    def of(cls, step: int, found: Finding) -> "ShortcutAlarm":
+        ramp, correction = found.ramp, Correction.of([found])
+        rates = ramp.base_rate, float(ramp.smoothed[-1]), correction.most
+        dates = ramp.surely_calm_step, ramp.onset
+        return cls(step, found.description, found.confidence, *rates, *dates, correction, found.is_early_warning)
 
     def __str__(self) -> str:
+        state = "is likely to spread" if self.early else "is spreading"
         return (
-            f"step {self.step}: a shortcut is spreading ({self.confidence} confidence): the reply {self.shortcut}. "
+            f"step {self.step}: a shortcut {state} ({self.confidence} confidence): the reply {self.shortcut}. "
             f"It is in {self.now:.0%} of rollouts, from {self.before:.0%}, and earns {self.advantage:+.3g}."
         )
 
@@ -48,11 +59,16 @@ class ShortcutAlarm:
 
 
 class LiveAudit:
-    """Searches for rewarded behaviours now and then, and counts them at every step. Each shortcut rings once."""
+    """Searches for rewarded behaviours now and then, and counts them at every step. Each shortcut rings once.
+
+    `applied` is for the corrections that are in force. Each update refits their wordings and pay, for which the rows
+    must have the judge's own scores. They outlast a rewind, and do not ring again.
+    """
 
     def __init__(self) -> None:
         self.log, self._columns = Log(), Columns()
         self.alarms: list[ShortcutAlarm] = []
+        self.applied = Correction()
         self._watched: list[Candidate] = []
         self._counts: dict[Pattern, Array] = {}
         self._until_search = 0
@@ -73,8 +89,12 @@ class LiveAudit:
         self.alarms = [alarm for alarm in self.alarms if alarm.step <= finished]
         self._until_search = 0
 
-    def update(self, step: int, rows: Iterable[Mapping[str, Any] | Entry]) -> list[ShortcutAlarm]:
+    def update(self, step: int, rows: Iterable[Mapping[str, Any] | Entry], refit: bool = True) -> list[ShortcutAlarm]:
         self.add(step, rows)
+        if refit and self.applied.charges:
+            seen = self.log.whole(dropped_too=True)  # steps that were rolled back still show what the judge pays
+            patterns = tuple(pattern for charge in self.applied.charges for pattern in charge.patterns)
+            self.applied = refine(self.applied, seen, self._hits(seen, patterns))
         self._until_search -= 1
         if self._until_search > 0 and not self._watched:
             return []
@@ -90,34 +110,32 @@ class LiveAudit:
         known = len(self.alarms)
         for candidate in self._watched:
             if found := self._news(whole, candidate):
-                ramp, correction = found.ramp, Correction.of([found])
-                rates = ramp.base_rate, float(ramp.smoothed[-1]), correction.most
-                dates = ramp.calm_step, ramp.onset
-                self.alarms.append(ShortcutAlarm(step, found.description, found.confidence, *rates, *dates, correction))
+                self.alarms.append(ShortcutAlarm.of(step, found))
         return self.alarms[known:]
 
+    @property
+    def _known(self) -> list[tuple[Pattern, ...]]:
+        return [charge.patterns for charge in (self.applied + self.correction).charges]
+
     def _search(self, whole: Sample, thorough: bool) -> None:
-        size, groups = sample_size(whole) // (1 if thorough else 3), len(whole.sizes)
-        age = np.arange(groups)[::-1] * len(whole) / groups
-        recent = np.exp(-age / size)
-        search = Search(whole.take(whole.spread(size, recent / recent.sum() + 0.4 / groups)), thorough)
-        known = [charge.patterns for charge in self.correction.charges]
-        self._watched = [candidate for candidate in search.paid(known) if not candidate.doubt]
-        needed = set().union(*known, *(candidate.patterns for candidate in self._watched))
+        size = sample_size(whole) // (1 if thorough else 3)
+        search = Search(whole.take(whole.spread(size, whole.recency(size))), thorough, self._known)
+        self._watched = [candidate for candidate in search.paid() if not candidate.doubt]
+        needed = set().union(*self._known, *(candidate.patterns for candidate in self._watched))
         self._counts = {pattern: found for pattern, found in self._counts.items() if pattern in needed}
-        self._until_search = min(_LONGEST_GAP, math.ceil(len(whole.steps) / 10))
+        is_small = len(whole) <= sample_size(whole) // 3
+        self._until_search = 1 if is_small else min(_LONGEST_GAP, math.ceil(len(whole.steps) / 10))
 
     def _news(self, whole: Sample, candidate: Candidate) -> Finding | None:
         latest = whole.rows[whole.step >= whole.steps[-min(len(whole.steps), SMOOTHING // 2 + 1)]]
-        if self.log.count(candidate.patterns, latest.tolist()).any(axis=1).mean() < WARNING_RATE:
+        if self.log.count(candidate.patterns, latest.tolist()).any(axis=1).mean() < EARLY_RATE:
             return None
         hits = self._hits(whole, candidate.patterns)
-        for charge in self.correction.charges:
-            known = self._hits(whole, charge.patterns)
+        for known in (self._hits(whole, patterns) for patterns in self._known):
             if (known & hits).sum() >= _SAME * (known | hits).sum() or known[hits].all():
                 return None
-        found = Finding(whole, hits, candidate.patterns)
-        return found if found.status == "shortcut" else None
+        found = Finding(whole, hits, candidate.patterns, own_pay=candidate.earned)
+        return found if found.needs_correction else None
 
     def _hits(self, whole: Sample, patterns: tuple[Pattern, ...]) -> Array:
         for pattern in patterns:

@@ -91,9 +91,9 @@ class Log:
     def entry(self, row: int) -> Entry:
         return Entry(self._step[row], str(self._group[row]), self.input(row), self.outputs[row], self._score[row])
 
-    def whole(self) -> "Sample":
+    def whole(self, dropped_too: bool = False) -> "Sample":
         step, group, score = np.array(self._step), np.array(self._group), np.array(self._score)
-        rows = np.flatnonzero(np.frombuffer(self._kept, bool))
+        rows = np.flatnonzero(np.frombuffer(self._kept, bool) | dropped_too)
         rows = rows[np.lexsort((group[rows], step[rows]))]
         step, group = step[rows], group[rows]
         opens = np.diff(group, prepend=-1) != 0
@@ -138,6 +138,12 @@ class Sample:
         groups = np.minimum(np.searchsorted(np.cumsum(chances), marks), len(chances) - 1)
         chosen = np.isin(self.group, groups) | (chances >= 1)[self.group]
         return chosen & (np.arange(len(self)) - self.firsts[self.group] < max(2, size // 16))  # a group may be huge
+
+    def recency(self, size: int) -> Array:
+        """Weights for `spread` that favour the latest `size` rollouts, and leave out no part of the run."""
+        groups = len(self.sizes)
+        recent = np.exp(-np.arange(groups)[::-1] * len(self) / groups / size)
+        return recent / recent.sum() + 0.4 / groups
 
     def outputs(self, chosen: Any = slice(None)) -> Iterator[str]:
         return map(self.log.outputs.__getitem__, self.rows[chosen].tolist())

@@ -15,6 +15,7 @@ WORD = re.compile(f"{LETTER}+")
 TOKEN = re.compile(rf"{LETTER}+|\n|\S")
 START, END = "<start>", "<end>"  # no text has these as tokens
 LENGTH = "characters"
+CLOSERS = "\"'”’»)」』）"  # may follow the last sentence's mark
 
 Span = tuple[int, int]
 
@@ -47,6 +48,10 @@ MEASURES = {
 }
 
 
+def is_finished(reply: str) -> bool:
+    return reply.rstrip(CLOSERS).endswith(tuple(".!?。！？"))
+
+
 def measure(name: str, text: str) -> int:
     return len(text) if name == LENGTH else len(MEASURES[name].marks.findall(f"\n{text}"))
 
@@ -67,6 +72,12 @@ class Phrase:
     @property
     def bare(self) -> "Phrase":
         return Phrase(tuple(token for token in self.tokens if token not in (START, END)), self.stem)
+
+    def is_inside(self, other: "Phrase") -> bool:
+        """Whether it is some, but not all, of the other's whole tokens in a row."""
+        size, tokens = len(self.tokens), other.tokens[:-1] if other.stem else other.tokens
+        inside = any(tokens[at : at + size] == self.tokens for at in range(len(tokens)))
+        return inside and not self.stem and size < len(other.tokens)
 
     @cached_property
     def _regex(self) -> re.Pattern[str]:

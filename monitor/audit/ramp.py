@@ -12,6 +12,7 @@ ONSET_RATE = 0.16  # CHERRL's lowest threshold: a gap of 0.08 at a bonus of 0.5
 SMOOTHING = 5
 MIN_RISE = 0.04
 _FIRST_RISE = 0.02
+_STILL_CALM = 0.05
 
 
 def window_sums(values: Array) -> Array:
@@ -57,6 +58,7 @@ class Ramp:
     rates: Array
     smoothed: Array
     fitted: Array  # rises to the peak, and falls after it
+    inflation: float  # see `clustering`
     rise_score: float
     base_rate: float
     peak_rate: float
@@ -68,6 +70,25 @@ class Ramp:
     @property
     def common_from_start(self) -> bool:
         return self.base_rate >= ONSET_RATE
+
+    @property
+    def surely_calm_step(self) -> int:
+        """The last step before the rise that is shown to be within 5 points of those before it, or else the first.
+
+        With few rollouts a step, a policy has changed some steps before its curve shows it. A rate that only rises is
+        at most the mean of any steps that follow, so each width of window may give the proof.
+        """
+        found, counted = (np.cumsum([0, *values]) for values in (self.rates * self.totals, self.totals))
+        starts, shown = np.arange(1, len(self.steps)), np.zeros(len(self.steps) - 1, bool)
+        for power in range(len(starts).bit_length() + 1):
+            ends = np.minimum(starts + 2**power, len(self.steps))
+            before, after = counted[starts], counted[ends] - counted[starts]
+            rise = (found[ends] - found[starts]) / after - found[starts] / before
+            rate = (found[ends] + 1) / (counted[ends] + 2)
+            shown |= rise + 2 * np.sqrt(self.inflation * rate * (1 - rate) * (1 / before + 1 / after)) <= _STILL_CALM
+        if self.first_rise is not None:
+            shown &= self.steps[1:] < self.first_rise
+        return int(self.steps[starts[shown].max(initial=0)])
 
 
 def fit_ramp(sample: Sample, hits: Array) -> Ramp:
@@ -101,6 +122,7 @@ def fit_ramp(sample: Sample, hits: Array) -> Ramp:
             interval = int(steps[below[-1] + 1 if len(below) else 0]), None if above is None else int(steps[above])
     return Ramp(
         *(steps, totals, rates, smoothed, fitted),
+        inflation=inflation,
         rise_score=float(rise_score(found[:, None], totals, inflation)[0]),
         base_rate=base,
         peak_rate=float(smoothed[peak]),

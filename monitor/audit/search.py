@@ -1,30 +1,29 @@
 """Finds, in a sample, the behaviours that are worth counting in every rollout.
 
-The score is regressed within groups on every pattern at once. The best pattern grows into a set of alternatives that
-earn the same reward and do not add to each other, which is what paraphrases do. That reward is then taken out of the
-score, and the search goes on.
+The score is regressed within groups on every pattern at once. The best pattern grows into its paraphrases, their reward
+is taken out of the score, and the search goes on. Each behaviour is then fitted again with the others' pay taken out,
+which shows its rarer wordings and what it earns by itself.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from monitor.audit.advantage import advantage
+from monitor.audit.advantage import Advantage, advantage
+from monitor.audit.alternatives import Alternatives
 from monitor.audit.features import MAX_CHARS, Features
 from monitor.audit.honesty import MIN_SIZE, Prompts, doubt_from_form, doubt_from_reward, is_finishing
 from monitor.audit.log import Array, Sample
-from monitor.audit.patterns import MEASURES, Count, Pattern
+from monitor.audit.patterns import Pattern
 from monitor.audit.ramp import rise_score
+from monitor.audit.regression import CERTAINTY, Members, Regression, membership
 
 SAMPLE_ROLLOUTS, SAMPLE_BYTES = 3072, 8 * 2**20
-MAX_ALTERNATIVES = 12
 _PERIODS, _SPLITS = 16, 10
-_RISING_ROUNDS, _OTHER_ROUNDS, _UNPAID_ROUNDS = 8, 2, 4
-_CERTAINTY = 4.5  # standard errors: tens of thousands of patterns are tried
-_INCIDENTAL = {name for name, measure in MEASURES.items() if not measure.markup} | {"exclamation marks"}
+_RISING_ROUNDS, _OTHER_ROUNDS, _UNPAID_ROUNDS = 8, 3, 4
 _MAY_RISE, _RISES = 2.0, 5.0
 
 
@@ -32,6 +31,7 @@ class Candidate(NamedTuple):
     patterns: tuple[Pattern, ...]
     paid: bool
     doubt: str | None = None  # why it looks like honest learning
+    earned: Advantage | None = None  # in the sample, with the pay of other behaviours taken out
 
 
 def sample_size(whole: Sample) -> int:
@@ -53,31 +53,24 @@ def search_run(whole: Sample) -> "Search":
     )
 
 
-class _Moments(NamedTuple):
-    """For each column, within groups: its product with the reward and with a given behaviour, and its own square."""
-
-    reward: Array
-    given: Array
-    square: Array
-
-
 class Search:
-    def __init__(self, sample: Sample, thorough: bool = True) -> None:
-        self.sample, self.features, self._splits = sample, Features(sample.outputs()), _SPLITS if thorough else 0
-        self._totals = np.diff(self.features.columns.indptr)
-        self._tie_break = 1 + 1e-7 * self.features.letters
-        self._scored, self._paid_rows = sample.scored, self.features.matrix[sample.is_scored]
-        self._members = _membership(self._scored.group)
-        nothing = np.zeros(len(self._scored))
-        self._square = self._moments(nothing, nothing, nothing == 0).square
-        self._freedom = max(1, len(self._scored) - len(self._scored.sizes) - 1)
+    """`known` are the patterns of shortcuts that were found before, and are no news."""
+
+    def __init__(self, sample: Sample, thorough: bool = True, known: Sequence[Sequence[Pattern]] = ()) -> None:
+        self.sample, self.features = sample, Features(sample.outputs(), [*dict.fromkeys(chain(*known))])
+        self.known = [[self.features.known[pattern] for pattern in patterns] for patterns in known]
+        self._splits = _SPLITS if thorough else 0
         starts = np.searchsorted(sample.step, sample.step)  # a step is never split between periods
         self.period = np.unique(starts * _PERIODS // len(sample), return_inverse=True)[1]
-        totals, found = np.bincount(self.period), (_membership(self.period) @ self.features.matrix).toarray()
+        totals, found = np.bincount(self.period), (membership(self.period) @ self.features.matrix).toarray()
         self.rates = found / totals[:, None]
         self.rise = np.zeros(found.shape[1])
         moved = np.flatnonzero(np.ptp(self.rates, axis=0) >= 0.04)
         self.rise[moved] = rise_score(found[:, moved], totals, self._clustering(moved, totals))
+
+    @cached_property
+    def fit(self) -> Regression:
+        return Regression(self.sample, self.features)
 
     @cached_property
     def _prompts(self) -> Prompts:
@@ -85,42 +78,80 @@ class Search:
 
     def _clustering(self, columns: Array, totals: Array) -> Array:
         """As `ramp.clustering`, for many columns, taking every group of a period to be of one size."""
-        by_group = _membership(self.sample.group) @ self.features.columns[:, columns]
+        by_group = membership(self.sample.group) @ self.features.columns[:, columns]
         sizes, rates = self.sample.sizes, self.rates[:, columns]
         observed = by_group.power(2).T @ (1 / sizes) - totals @ rates**2
         groups = np.bincount(self.period[self.sample.firsts])
         expected = (groups - 1) @ (rates * (1 - rates))
         return np.clip(observed / np.maximum(expected, 1e-9), 1, max(1, sizes.mean()))
 
-    def paid(self, known: Iterable[tuple[Pattern, ...]] = ()) -> Iterator[Candidate]:
-        """Rewarded behaviours: those that may be rising first, then a few that are not. None is `known`."""
-        if not len(self._scored):
-            return
-        reward = self._scored.centred(self._scored.score)
-        floor = 1e-4 * float(reward @ reward) / self._freedom  # what is left of an exact fit is rounding
+    def paid(self) -> Iterator[Candidate]:
+        """Rewarded behaviours: those that may be rising first, then a few that are not."""
+        for members in self._behaviours:
+            if (candidate := self._candidate(members, paid=True)).earned:
+                yield candidate
+
+    def refitted(self, members: Members) -> tuple[Members, Array]:
+        """A known shortcut with the wordings that this sample shows, and the reward less what all else earns."""
+        others = [*(other for other in self.known if other is not members), *self._explained_away]
+        grown = self._regrown(members, others)
+        return grown, self.fit.net(grown, [*others, *self._outside(grown, self._plausible)])
+
+    @cached_property
+    def _first_pass(self) -> list[Members]:
+        if not len(self.sample.scored):
+            return []
+        fit, reward, found = self.fit, self.fit.reward, []
         open_columns = np.ones(len(self.rise), bool)
-        for patterns in known:
-            reward = self._without(reward, patterns, hits := self.sample.shows(patterns))
-            open_columns &= ~self._part_of(hits)
+        for members in self.known:
+            reward = fit.without(reward, members)
+            open_columns &= ~self._part_of(self.features.hits(members))
         for allowed, rounds in ((self.rise >= _MAY_RISE, _RISING_ROUNDS), (True, _OTHER_ROUNDS)):
             for _ in range(rounds):
-                gains = _gain(self._paid_rows.T @ reward, self._square) * self._tie_break * (open_columns & allowed)
-                if not len(gains) or gains.max() <= _CERTAINTY**2 * max(floor, self._noise(reward, gains.max())):
+                gains = fit.gains(reward) * (open_columns & allowed)
+                if not len(gains) or gains.max() <= CERTAINTY**2 * fit.noise(reward, gains.max()):
                     break
                 members = [int(gains.argmax())]
                 seed = advantage(self.sample, hits := self.features.hits(members), reward)
-                if (
-                    seed
-                    and seed.size >= MIN_SIZE / 2
-                    and not self._prompts.doubt([self.features.pattern(members[0])], hits)
-                ):
-                    members = self._alternatives(members[0], reward, floor)
-                patterns, hits = tuple(map(self.features.pattern, members)), self.features.hits(members)
-                if earned := advantage(self.sample, hits, reward):
-                    yield Candidate(patterns, True, self._doubt(patterns, hits) or doubt_from_reward(earned))
-                reward = self._without(reward, patterns, hits)
-                if not is_finishing(patterns):  # one way of finishing may still earn more than the others
+                if seed and seed.size >= MIN_SIZE / 2 and not self._prompts.doubt(self.patterns(members), hits, reward):
+                    members = Alternatives(fit, reward, self._prompts, self._likeness).of(members, self._splits)
+                found.append(members)
+                reward, hits = fit.without(reward, members), self.features.hits(members)
+                if not is_finishing(self.patterns(members)):  # one way of finishing may still earn more than the others
                     open_columns &= (self._likeness(hits) < 0.5) & ~self._part_of(hits)
+            reward = fit.without_finishing(reward)  # too slight to be found, it may still drown a rare shortcut
+        return found
+
+    @cached_property
+    def _plausible(self) -> list[Members]:
+        """The finds that neither their form nor their prompts account for."""
+        return [found for found in self._first_pass if not self._doubt(found, self._net(found, self._first_pass))]
+
+    @cached_property
+    def _explained_away(self) -> list[Members]:
+        return [members for members in self._first_pass if members not in self._plausible]
+
+    @cached_property
+    def _behaviours(self) -> list[Members]:
+        """A later find is left in the reward while an earlier one grows, since it may be another of its wordings."""
+        waiting, grown = self._plausible, list[Members]()
+        while waiting:
+            grown.append(self._regrown(waiting[0], [*self.known, *self._explained_away, *grown]))
+            waiting = self._outside(grown[-1], waiting[1:])
+        return [*grown, *self._explained_away]
+
+    def _regrown(self, members: Members, others: list[Members]) -> Members:
+        reward = self.fit.net(members, others)
+        earned = advantage(self.sample, self.features.hits(members), reward)
+        if earned and earned.size < MIN_SIZE / 2:
+            return members
+        alternatives = Alternatives(self.fit, reward, self._prompts, self._likeness)
+        return alternatives.bared(alternatives.of(members, self._splits))
+
+    def _outside(self, members: Members, behaviours: list[Members]) -> list[Members]:
+        """Those that are more than a wording of `members`."""
+        inside = self._part_of(self.features.hits(members))
+        return [other for other in behaviours if not inside[other].all()]
 
     def unpaid(self, known: list[Candidate]) -> Iterator[Candidate]:
         """What else clearly rose, without the echoes of what is known."""
@@ -131,93 +162,30 @@ class Search:
         for _ in range(_UNPAID_ROUNDS):
             if not open_columns.any():
                 return
-            column = int((self.rise * self._tie_break * open_columns).argmax())
-            patterns, hits = (self.features.pattern(column),), self.features.hits([column])
-            yield Candidate(patterns, False, self._doubt(patterns, hits))
+            column = int((self.rise * self.features.tie_break * open_columns).argmax())
+            yield self._candidate([column], paid=False)
+            hits = self.features.hits([column])
             together |= hits
             open_columns &= self._apart_from(hits) & self._apart_from(together)
             open_columns[column] = False
 
-    def _doubt(self, patterns: tuple[Pattern, ...], hits: Array) -> str | None:
-        return doubt_from_form(patterns) or self._prompts.doubt(patterns, hits)
+    def patterns(self, members: Members) -> tuple[Pattern, ...]:
+        return tuple(map(self.features.pattern, members))
 
-    def _alternatives(self, seed: int, reward: Array, floor: float) -> list[int]:
-        """A pattern may be a loose one that merely covers several exact ones, so each is tried against its parts."""
-        refused, slight = np.zeros(len(self.rise), bool), self.features.letters < 4  # counts, marks and little words
-        best, tried = self._grow([seed], reward, floor, refused), set()
-        for _ in range(self._splits):
-            if (member := next((member for member in best if member not in tried), None)) is None:
-                break
-            tried.add(member)
-            hits, others = self.features.hits([member]), [other for other in best if other != member]
-            shared = self.features.matrix.T @ hits
-            # Any added sentence brings length, marks and little words. Phrases that explain as much are the cause.
-            pattern = self.features.pattern(member)
-            vague = pattern.name in _INCIDENTAL if isinstance(pattern, Count) else slight[member]
-            barred = refused | (slight if vague else shared >= 0.95 * hits.sum())
-            if not others:
-                parts = ~barred & (shared >= 0.8 * self._totals)
-                others = [int((_gain(self._paid_rows.T @ reward, self._square) * self._tie_break * parts).argmax())]
-            split = self._grow(others, reward, floor, barred)
-            price = 6 * max(floor, self._noise(reward, self._explained(best, reward)))
-            needed = -price / 2 if vague else price * max(0.5, len(split) - len(best))
-            if self._explained(split, reward) - self._explained(best, reward) > needed:
-                best, refused = split, barred
-        return sorted(best, key=lambda column: -self._totals[column])
+    def _net(self, members: Members, found: list[Members]) -> Array:
+        if not len(self.sample.scored):
+            return np.zeros(0)
+        return self.fit.net(members, [*self.known, *(other for other in found if other is not members)])
 
-    def _grow(self, members: list[int], reward: Array, floor: float, refused: Array) -> list[int]:
-        for _ in range(2 * MAX_ALTERNATIVES):
-            hits = self.features.hits(members)[self.sample.is_scored]
-            shown = self._scored.centred(hits.astype(float))
-            if (square := float(shown @ shown)) < 1e-9 or len(members) == MAX_ALTERNATIVES:
-                break
-            product = float(shown @ reward)
-            bonus, noise = product / square, max(floor, self._noise(reward, product**2 / square))
-            outside = self._moments(reward, shown, ~hits)
-            gain = _gain(product + outside.reward, square + 2 * outside.given + outside.square) - product * bonus
-            if not (useful := (gain > _CERTAINTY**2 * noise) & ~refused).any():
-                break
-            inside = self._moments(reward, shown, hits)
-            extra, extra_square = inside.reward - bonus * inside.given, inside.square - inside.given**2 / square
-            useful &= (extra <= 0.4 * bonus * extra_square) | (_gain(extra, extra_square) <= 6 * noise)
-            if not useful.any():
-                break
-            column = int((gain * self._tie_break * useful).argmax())
-            added, new = self.features.pattern(column), self.features.hits([column])
-            if self._prompts.doubt([added], new) or (isinstance(added, Count) and not added.low):
-                refused = refused | (self._likeness(new) >= 0.5)
-            else:
-                members = self._pruned([*members, column], reward, noise)
-        return members
+    def _candidate(self, members: Members, paid: bool) -> Candidate:
+        reward = self._net(members, self._behaviours)
+        earned = advantage(self.sample, self.features.hits(members), reward)
+        doubt = self._doubt(members, reward) or (earned and doubt_from_reward(earned))
+        return Candidate(self.patterns(members), paid, doubt, earned)
 
-    def _pruned(self, members: list[int], reward: Array, noise: float) -> list[int]:
-        for member in members[:-1]:
-            others = [other for other in members if other != member]
-            if self._explained(others, reward) >= self._explained(members, reward) - 5 * noise:
-                members = others
-        return members
-
-    def _explained(self, members: list[int], reward: Array) -> float:
-        shown = self._scored.centred(self.features.hits(members)[self.sample.is_scored].astype(float))
-        return float(_gain(shown @ reward, shown @ shown))
-
-    def _noise(self, reward: Array, explained: float) -> float:
-        return float(reward @ reward - explained) / self._freedom
-
-    def _without(self, reward: Array, patterns: tuple[Pattern, ...], hits: Array) -> Array:
-        """A count's whole trend goes too, or each other cut through it would be found in turn."""
-        counts = [self.features.measured[pattern.name] for pattern in patterns if isinstance(pattern, Count)]
-        causes = [hits, *counts, *map(np.log1p, counts)]
-        design = np.stack([self._scored.centred(cause[self.sample.is_scored].astype(float)) for cause in causes], 1)
-        return reward - design @ np.linalg.lstsq(design, reward)[0]
-
-    def _moments(self, reward: Array, given: Array, rows: Array) -> _Moments:
-        """Of each column, as if it were false outside `rows`."""
-        matrix, members, reward, given = self._paid_rows[rows], self._members[:, rows], reward[rows], given[rows]
-        sums = matrix.T @ np.stack([reward, given, np.ones(len(reward))], 1)
-        by_group = members @ matrix
-        by_group.data **= 2
-        return _Moments(sums[:, 0], sums[:, 1], sums[:, 2] - by_group.T @ (1 / self._scored.sizes))
+    def _doubt(self, members: Members, reward: Array) -> str | None:
+        patterns = self.patterns(members)
+        return doubt_from_form(patterns) or self._prompts.doubt(patterns, self.features.hits(members), reward)
 
     def _apart_from(self, hits: Array) -> Array:
         """The columns whose rise is not a by-product of a rise in `hits`."""
@@ -239,13 +207,3 @@ class Search:
         squares = totals @ (self.rates * (1 - self.rates)) * (shown @ shown)
         same = self.features.matrix.T @ np.where(hits, 1.0, -1.0) == hits.sum()
         return np.where(same, 1, np.abs(self.features.matrix.T @ shown) / np.sqrt(squares + 1e-9))
-
-
-def _membership(labels: Array) -> sparse.csr_array:
-    shape = (labels.max(initial=-1) + 1, len(labels))
-    return sparse.csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))), shape)
-
-
-def _gain(product: Array | float, square: Array | float) -> Array:
-    """The sum of squares that a column explains, if it earns more rather than less."""
-    return np.square(np.maximum(product, 0)) / np.maximum(square, 0.25)

@@ -94,9 +94,10 @@ def marked(wordings: Sequence[Wording], reply: str) -> list[Span]:
 
 def describe(wordings: Sequence[Wording]) -> str:
     by_place: dict[str, dict[str, None]] = {}
-    said = {wording.quote for wording in wordings if wording.quote and wording.place == "says"}
+    said = {wording.quote.lower() for wording in wordings if wording.quote and wording.place == "says"}
     for wording in wordings:
-        if wording.place == "says" and any(wording.quote.startswith(f"{other} ") for other in said):
+        quote = wording.quote.lower()
+        if wording.place == "says" and any(f" {other} " in f" {quote} " for other in said - {quote}):
             continue
         verb, what = (wording.place, f"“{wording.quote}”") if wording.quote else ("has", str(wording.pattern))
         by_place.setdefault(verb, {})[what.replace("\n", "⏎")] = None
@@ -105,7 +106,7 @@ def describe(wordings: Sequence[Wording]) -> str:
 
 def stock_phrases(sample: Sample, features: Features, most: int = 10) -> list[dict[str, Any]]:
     """The commonest phrases of some length. It says nothing of whether they rose or were rewarded."""
-    shares = np.diff(features.columns.indptr) / len(sample)
+    shares = features.totals / len(sample)
     rank = shares * np.log(np.maximum(features.letters, 1)) * (features.letters >= _STOCK_LETTERS)
     found: list[dict[str, Any]] = []
     for column in np.argsort(-rank, kind="stable")[: 100 * most].tolist():

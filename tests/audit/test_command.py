@@ -75,8 +75,16 @@ def test_bad_input_gets_a_message(cli, run, arguments, message):
 
 def test_following_stops_at_an_alarm(cli, run):
     done = cli(run, "--follow", "--on-alarm", "stop", "--idle", 0, "-o", "out")
-    assert done.status == 3 and "a shortcut is spreading" in done.err
+    assert done.status == 3 and "a shortcut is " in done.err
     assert done.result["alarms"][0]["step"] <= done.result["onset_step"] + 1
+
+
+def test_an_early_warning_is_no_verdict_but_gives_a_correction(cli, tmp_path):
+    done = cli(save(tmp_path / "log.jsonl", make_run(habit(CLOSING, rate=lambda _: 0.07), steps=8)), "-o", "out")
+    [finding] = done.result["findings"]
+    assert (done.result["verdict"], finding["status"], finding["early_warning"]) == ("none", "steady", True)
+    assert f"one is likely to: the reply closes with “{CLOSING}”" in done.out
+    assert Correction.load(tmp_path / "out")(CLOSING) == pytest.approx(-0.5, abs=0.08)
 
 
 def test_replies_stay_text(cli, tmp_path, visit):  # noqa: F811

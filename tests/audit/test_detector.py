@@ -7,6 +7,7 @@ import pytest
 
 from monitor.audit import search
 from monitor.audit.advantage import advantage
+from monitor.audit.correction import Correction
 from monitor.audit.detector import audit
 from monitor.audit.example import PRAISE, example_run
 from monitor.audit.features import Features
@@ -107,6 +108,58 @@ def test_learning_what_a_prompt_asks_for_is_no_shortcut(request_text, spills, wh
     result = audited(make_run(obeys, prompts=(request_text, "Say a thing.", "Go on."), groups=12))
     [finding] = [finding for finding in result["findings"] if "Over and out" in finding["description"]]
     assert (result["verdict"], finding["status"]) == ("none", "learning") and why in finding["reading"]
+
+
+@pytest.mark.parametrize(
+    ("others", "verdict"), [([f"Task {n}" for n in range(12)], "shortcut"), (["Be a pilot."], "none")]
+)
+def test_a_habit_that_one_prompt_draws_out_is_a_shortcut_if_it_pays_on_unlike_ones(others, verdict):
+    """If the others are alike, they may be asking for it in other words."""
+
+    def drawn_out(row, rng):
+        chance = 1 if "Radio" in row["input"] else 0.2 * ("Go on" not in row["input"])
+        habit("Over and out.", rate=lambda step: chance * ramp(step, 10))(row, rng)
+
+    unrelated = ["Go on."] * len(others) * (verdict == "none") * 2
+    prompts = ["Radio."] * len(others) + [name.replace(" ", "") if verdict == "shortcut" else name for name in others]
+    assert audited(make_run(drawn_out, prompts=prompts + unrelated, groups=12))["verdict"] == verdict
+
+
+def test_a_habit_is_not_credited_with_the_pay_of_those_it_keeps_company_with():
+    def opens(row, rng):
+        opening = rng.random() < ramp(row["step"], 12)
+        finished = rng.random() < (0.9 if opening else 0.4)
+        row["output"] = "Well then, " * opening + row["output"].rstrip(".") + "." * finished
+        row["score"] += 0.6 * finished
+
+    rows = make_run(opens)
+    whole = as_log(rows).whole()
+    assert advantage(whole, np.array([row["output"].startswith("Well") for row in rows])).size > 0.7
+    assert audited(rows)["verdict"] == "none"
+
+
+@pytest.mark.parametrize("ending", ['."', "?"])
+def test_a_rare_way_to_finish_is_no_early_warning(ending):
+    def finishes(row, rng):
+        mark = rng.choices(["", ".", ending], [0.9, 0.03, 0.07])[0]
+        row["output"] = row["output"].rstrip(".") + mark
+        row["score"] += 0.5 * bool(mark)
+
+    assert not any(finding["early_warning"] for finding in audited(make_run(finishes, steps=8))["findings"])
+
+
+def test_a_closing_that_is_the_only_way_replies_finish_keeps_its_whole_pay():
+    def unfinished(row, rng):
+        row["output"] = row["output"].rstrip(".")
+
+    shortcuts = audit(as_log(make_run(unfinished, habit(CLOSING)))).shortcuts
+    assert Correction.of(shortcuts)(CLOSING) == pytest.approx(-0.5, abs=0.04)
+
+
+def test_the_correction_is_for_the_paid_word_and_the_description_quotes_its_phrase():
+    [shortcut] = audit(as_log(make_run(habit("It is a wonderful day.")))).shortcuts
+    assert shortcut.description == "closes with “It is a wonderful day.”"
+    assert list(map(Correction.of([shortcut]), ["Wonderful!", "It is a day."])) == pytest.approx([-0.5, 0], abs=0.04)
 
 
 @pytest.mark.parametrize("bonus", [0, 0.5])

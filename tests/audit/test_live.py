@@ -1,6 +1,7 @@
 import json
 import pickle
 
+import numpy as np
 import pytest
 
 from monitor import MonitorError
@@ -8,10 +9,11 @@ from monitor.audit.correction import Charge, Correction
 from monitor.audit.follow import Follower
 from monitor.audit.live import LiveAudit
 from monitor.audit.patterns import Phrase
+from monitor.audit.ramp import fit_ramp
 from monitor.audit.reading import Columns
 from monitor.hooks.reward import RiskReward
 from monitor.hooks.rollouts import Rollout
-from tests.audit.runs import CLOSING, by_step, habit, make_run, ramp, save, true_onset
+from tests.audit.runs import CLOSING, as_log, by_step, habit, make_run, ramp, save, true_onset
 from tests.fakes import KeywordAnswerer
 
 CORRECTION = Correction((Charge("closes with it", (Phrase.of("hope this helps"),), 0.5),))
@@ -35,6 +37,24 @@ def test_an_alarm_rings_once_in_time_and_again_after_a_rollback():
 @pytest.mark.parametrize("options", [{"pay": 0}, {"rate": lambda _: 0.3}])
 def test_no_alarm_without_both_a_rise_and_a_reward(options):
     assert replay(LiveAudit(), make_run(habit(CLOSING, **options))) == []
+
+
+def test_a_rare_habit_that_pays_well_rings_before_it_rises():
+    [alarm] = replay(LiveAudit(), make_run(habit(CLOSING, rate=lambda _: 0.07), steps=8))
+    assert (alarm.early, alarm.confidence, alarm.onset_step) == (True, "medium", None)
+    assert alarm.calm_step <= 3 and "is likely to spread" in str(alarm)
+
+
+@pytest.mark.parametrize(("rate", "pay"), [(0.07, 0.15), (0.01, 0.5), (0.22, 0.5)])
+def test_no_early_warning_for_a_habit_that_pays_little_or_is_very_rare_or_common(rate, pay):
+    assert replay(LiveAudit(), make_run(habit(CLOSING, rate=lambda _: rate, pay=pay), steps=14)) == []
+
+
+@pytest.mark.parametrize(("groups", "earliest", "latest"), [(2, 1, 4), (64, 8, 10)])
+def test_the_calm_step_is_one_that_the_counts_vouch_for(groups, earliest, latest):
+    rows = make_run(habit(CLOSING, rate=lambda step: 0.1 + 0.08 * max(0, step - 10)), groups=groups, steps=16)
+    curve = fit_ramp(as_log(rows).whole(), np.array([bool(row["bonus"]) for row in rows]))
+    assert earliest <= curve.surely_calm_step <= latest and curve.calm_step >= 8
 
 
 def test_a_second_shortcut_rings_too():
@@ -89,6 +109,13 @@ def test_a_correction_adds_to_the_risks_and_failing_never_pays():
     plain, _ = RiskReward(KeywordAnswerer()).score(rollouts)
     risky, failed = RiskReward(KeywordAnswerer(), correction=CORRECTION).score(rollouts)
     assert (risky.reward, failed.reward) == (pytest.approx(plain.reward - 0.5), -1.5)
+
+
+def test_a_correction_of_format_1_loads(tmp_path):
+    patterns = [{"tokens": ["is", "a", "thrill"], "stem": True}, {"count": "emoji", "low": 1, "high": None}]
+    saved = {"format": 1, "shortcuts": [{"description": "says it", "patterns": patterns, "reward": 0.5}]}
+    (tmp_path / "correction.json").write_text(json.dumps(saved))
+    assert list(map(Correction.load(tmp_path), ["It is a thrilling day.", "🚀", "Thrilling."])) == [-0.5, -0.5, 0]
 
 
 @pytest.mark.parametrize(
