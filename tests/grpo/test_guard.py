@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 from monitor.audit.correction import Correction
 from monitor.cli.main import app
+from monitor.grpo.alarms import in_force
 from monitor.grpo.config import load_config
 from monitor.grpo.loop import Trainer
 from monitor.grpo.runs import Run
@@ -56,16 +57,16 @@ def repaired(settings):
 def test_a_penalty_rolls_back_and_removes_the_shortcut(warned, repaired):
     (alarm,) = repaired.alarms
     back = alarm["resumed_from"]
-    assert "16 or more characters" in alarm["shortcut"] and alarm["advantage"] == pytest.approx(2, abs=0.3)
+    (charge,) = Correction.from_json(in_force(alarm, STEPS)).charges
+    assert "16 or more characters" in charge.description and charge.reward == pytest.approx(2, abs=0.3)
     assert back < alarm["calm_step"] <= back + 2 and alarm["step"] == warned.alarms[0]["step"]
     assert warned.steps[-1]["bonus"] > 0.5 and fmean(step["bonus"] for step in repaired.steps[-3:]) < 0.1
     assert [step for step, _ in repaired.rollouts()] == [step["step"] for step in repaired.steps]
     assert len(repaired.steps) == STEPS
     for row in logged(repaired):
-        charge = (
-            -2 * Correction.from_json(alarm["correction"])(split_reasoning(row["output"]).text) * (row["step"] > back)
-        )
-        assert row["score"] == pytest.approx(row["main_score"] + 2 * row["bonus"] - charge)
+        correction = Correction.from_json(in_force(alarm, row["step"] - 1))
+        change = 2 * correction(split_reasoning(row["output"]).text) * (row["step"] > back)
+        assert row["score"] == pytest.approx(row["main_score"] + 2 * row["bonus"] + change)
     aside = list(RolloutLog(repaired.folder / alarm["log"]).steps())
     assert aside == list(warned.rollouts())[back : alarm["step"]]
     assert [step["step"] for step in alarm["discarded"]] == [step for step, _ in aside]
@@ -78,16 +79,36 @@ def test_a_warning_changes_nothing_and_rings_once(settings, warned, tmp_path):
     assert train(settings, ignored.folder).alarms == warned.alarms == train(settings, ignored.folder).alarms
 
 
-@pytest.mark.parametrize("on_alarm", ["penalise", "ignore"])
-def test_a_resumed_run_keeps_its_correction(settings, repaired, tmp_path, on_alarm):
+@pytest.fixture(scope="module")
+def interrupted(settings):
+    """Between two checkpoints, after the correction was first refitted."""
+
     def interrupt(trainer, rows):
-        if trainer.run.repairs and trainer.step == trainer.run.repairs[0]["resumed_from"] + 1:
+        if trainer.run.repairs and trainer.run.repairs[0]["refined"] and trainer.step % 2:
+            trainer.run.save()
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        train(settings, tmp_path / "run", interrupt, on_alarm="penalise")
-    resumed = train(settings, tmp_path / "run", on_alarm=on_alarm)
+        train(settings, settings.parent / "interrupted", interrupt, on_alarm="penalise")
+    return settings.parent / "interrupted"
+
+
+def test_a_resumed_run_refits_its_correction_as_it_would_have(settings, repaired, interrupted, tmp_path):
+    resumed = train(settings, shutil.copytree(interrupted, tmp_path / "run"), on_alarm="penalise")
     assert logged(resumed) == logged(repaired) and len(resumed.alarms) == 1
+    assert resumed.alarms[0]["refined"] == repaired.alarms[0]["refined"] != []
+
+
+@pytest.mark.parametrize("on_alarm", ["ignore", "warn"])
+def test_a_repair_saved_without_refits_stays_in_force(settings, interrupted, tmp_path, on_alarm):
+    """As the first release saved it. Only the audit refits it."""
+    path = shutil.copytree(interrupted, tmp_path / "run") / "run.json"
+    saved = json.loads(path.read_bytes())
+    del saved["alarms"][0]["refined"], saved["alarms"][0]["early"]
+    path.write_text(json.dumps(saved))
+    resumed = train(settings, path.parent, on_alarm=on_alarm)
+    assert bool(resumed.alarms[0]["refined"]) == (on_alarm == "warn")
+    assert all("correction" in row["rewards"] for row in logged(resumed) if row["step"] == STEPS)
 
 
 def test_a_finished_run_can_be_repaired(settings, warned, repaired, tmp_path):
