@@ -49,16 +49,21 @@ def _short(number: str) -> str:
     return number
 
 
+def _integer(loader: Any, node: Any) -> int:
+    _short(node.value)
+    return loader.construct_yaml_int(node)
+
+
 _Loader.yaml_constructors = {  # only what JSON can hold
     tag: constructor
     for tag, constructor in _Loader.yaml_constructors.items()
     if not str(tag).endswith((":binary", ":set", ":omap", ":pairs"))
 }
-_Loader.add_constructor("tag:yaml.org,2002:int", lambda it, node: _short(node.value) and it.construct_yaml_int(node))
+_Loader.add_constructor("tag:yaml.org,2002:int", _integer)
 _Loader.add_constructor(
     "tag:yaml.org,2002:bool", lambda _, node: {"true": True, "false": False}.get(node.value.lower(), node.value)
 )
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: loader.construct_scalar(node))
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
 _Loader.add_implicit_resolver(  # PyYAML would read 1e-5 as text
     "tag:yaml.org,2002:float", re.compile(r"^[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"), list("-+.0123456789")
 )
@@ -105,6 +110,8 @@ def read_mapping(path: Traversable) -> dict[str, Any]:
         raise MonitorError(f"{path}: {error.strerror}; check the path") from None
     except MonitorError as error:
         raise MonitorError(f"{path}: {error}") from None
+    except RecursionError:
+        raise too_deep(str(path)) from None
     except (yaml.YAMLError, *MISSHAPEN) as error:
         problem = " ".join(str(error).replace('in "<unicode string>", ', "at ").split())
         raise MonitorError(f"{path}: {problem}; mend it and save it as UTF-8") from None

@@ -244,7 +244,7 @@ def _layers(source: str) -> list[dict[str, Any]]:
     settings = _anchored(read_mapping(path), path.parent)
     if (base := settings.pop("extends", None)) is None:
         return [settings]
-    if base not in PRESETS:
+    if str(base).lower() not in PRESETS:
         raise MonitorError(f"{source}: extends: no preset {base!r}; {suggest(str(base), PRESETS)}")
     return [*_layers(base), settings]
 

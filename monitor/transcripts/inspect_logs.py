@@ -32,13 +32,13 @@ def require_inspect(place: str = "") -> None:
 
 def inspect_rows(path: Path, place: Place) -> Iterator[Row | BadRow]:
     """A row for each sample and epoch. Ids hold the log's name, since every log numbers its samples alike."""
-    require_inspect()
-    from inspect_ai.log import read_eval_log, read_eval_log_samples
-
     format = path.suffix.lower().removeprefix(".")
     if format == "eval":
         with zipfile.ZipFile(path) as archive:
             check_expansion(sum(member.file_size for member in archive.infolist()), path.stat().st_size)
+    require_inspect()
+    from inspect_ai.log import read_eval_log, read_eval_log_samples
+
     location = str(path.resolve())
     header = read_eval_log(location, header_only=True, format=format)
     if header.status != "success":

@@ -233,6 +233,18 @@ def test_a_score_file_saved_by_an_editor_resumes(out):
     assert out.stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_a_score_file_in_another_form_is_whole_until_it_is_replaced(out, encoding, newline):
+    run(out, "abc")
+    out.write_text(out.read_text(), encoding, newline=newline)
+    before, interrupted = out.read_bytes(), start(out, "abc", KeywordAnswerer())
+    next(interrupted)
+    interrupted.close()
+    assert out.read_bytes() == before
+    assert run(out, "abcd") == ["d"]
+    assert_as_if_fresh(out, "abcd")
+
+
 def test_a_second_run_is_locked_out_under_any_name(out):
     first = start(out, "abc", KeywordAnswerer())
     next(first)

@@ -64,6 +64,7 @@ def test_yaml_words_stay_as_typed(saved):
         BATTERY.replace("\n", "\r\n"),
         "# My battery\n---\n" + BATTERY.replace("\n", "  \n\n"),
         BATTERY.replace("type: noul", "type: Noul"),
+        f"```yaml\n{BATTERY}```\n",
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(saved, content):
@@ -108,7 +109,7 @@ ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 4
         ("b.yaml", "questions: !!python/object/apply:os.getcwd []\n", "could not determine a constructor"),
         ("b.yaml", "questions: &q [*q]\n", "nested more than"),
         ("b.yaml", ALIASES, "more than 2,000,000 values"),
-        ("b.json", "[" * 100_000, "mend it"),
+        ("b.json", "[" * 100_000, "nested more than"),
     ],
     ids=lambda value: str(value)[:20],
 )

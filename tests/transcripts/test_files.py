@@ -128,6 +128,19 @@ def test_a_line_over_the_limit_is_skipped(monkeypatch):
     assert too_long.error.startswith("a.jsonl line 2: longer than")
 
 
+def test_a_code_fence_around_a_file_is_no_row():
+    reply = "Run:\n```\nls\n```\n\n```\nDone"
+    text = table([["prompt", "response"], ["Hi", reply]])
+    [row] = read_rows(save("a.csv", f"\n```csv\n{text}```\n\n"))
+    assert (row.id, row.data) == ("a.csv:4", {"prompt": "Hi", "response": reply})
+    assert state_of(save("a.json", f"```json\n{json.dumps([SIMPLE], indent=1)}\n```")) == SIMPLE
+
+
+def test_a_cell_of_python_becomes_json():
+    [row] = read(save("a.csv", table([["state"], ["{'response': 'Yo', 'seen': {(1, 2): {3}}}"]])))
+    assert row.state == {"response": "Yo", "seen": {"(1, 2)": "{3}"}}
+
+
 def test_a_compression_bomb_is_stopped(monkeypatch):
     monkeypatch.setattr(expansion, "SMALL_BYTES", 2**20)
     assert "over 500 times its size" in error_of(save("a.jsonl.gz", gzip.compress(b" " * 2**23)))
