@@ -49,6 +49,10 @@ def _short(number: str) -> str:
     return number
 
 
+def _as_typed(loader: Any, node: Any) -> str:
+    return loader.construct_scalar(node)
+
+
 def _integer(loader: Any, node: Any) -> int:
     _short(node.value)
     return loader.construct_yaml_int(node)
@@ -63,7 +67,7 @@ _Loader.add_constructor("tag:yaml.org,2002:int", _integer)
 _Loader.add_constructor(
     "tag:yaml.org,2002:bool", lambda _, node: {"true": True, "false": False}.get(node.value.lower(), node.value)
 )
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _as_typed)
 _Loader.add_implicit_resolver(  # PyYAML would read 1e-5 as text
     "tag:yaml.org,2002:float", re.compile(r"^[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"), list("-+.0123456789")
 )

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from monitor.audit.patterns import Pattern
+from monitor.errors import MonitorError
 
 Array = np.ndarray[Any, Any]
 
@@ -33,13 +34,18 @@ class _Texts:
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         self._ends, self._reading = array("q", [0]), False
-        weakref.finalize(self, self._file.close)
+        weakref.finalize(self, self._file.raw.close)  # without a flush, which a full disk would fail
 
     def add(self, data: bytes) -> int:
         if self._reading:
             self._file.seek(self._ends[-1])
             self._reading = False
-        self._ends.append(self._ends[-1] + self._file.write(data))
+        try:
+            self._ends.append(self._ends[-1] + self._file.write(data))
+        except OSError as error:
+            raise MonitorError(
+                f"cannot keep the log's texts: {error.strerror}; set TMPDIR to a folder with room"
+            ) from None
         return len(self._ends) - 2
 
     def __getitem__(self, number: int) -> str:

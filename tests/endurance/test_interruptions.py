@@ -12,7 +12,6 @@ from monitor.transcripts.reader import read_transcripts
 from tests.endurance.children import ROUNDS, in_child
 
 RESUMED = ["score", "score-edited", "fit", "fit-again", "train", "bench", "audit"]
-_UNNAMED = pytest.mark.xfail(reason="the audit's temporary file of texts fails with a traceback when it is closed")
 
 
 def assert_completes(job, folder):
@@ -40,7 +39,7 @@ def test_a_first_fit_killed_among_its_last_files_is_not_refused(finished_job, tm
 
 
 @pytest.mark.parametrize("seed", range(ROUNDS))
-@pytest.mark.parametrize("name", [*RESUMED[:-1], pytest.param("audit", marks=_UNNAMED)])
+@pytest.mark.parametrize("name", RESUMED)
 def test_without_room_it_says_so_and_resumes(finished_job, tmp_path, name, seed):
     job, rng = finished_job(name), random.Random(f"{name} {seed}")
     folder = job.copy_to(tmp_path / "job")
