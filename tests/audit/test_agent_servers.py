@@ -187,13 +187,14 @@ def small_model():
     return gguf_file(SMALL)
 
 
-def test_llama_server_with_a_template_that_drops_tools(investigate, small_model):
-    with llama_server(small_model, "-c", "2048", "-np", "1", "-n", "64", *PLAIN_ATTENTION) as url:
+def test_llama_server_with_a_template_that_drops_tools(investigate, small_model, monkeypatch):
+    monkeypatch.setattr("monitor.audit.agent.chat.MAX_REPLY_TOKENS", 16)  # this model seldom stops by itself
+    with llama_server(small_model, "-c", "2048", "-np", "1", *PLAIN_ATTENTION) as url:
         result = investigate(url, calls=2)
     assert "does not show the model its tools" in result["notes"]
-    *_, said, heard = (row for row in result["trace"] if row["role"] in ("assistant", "tool"))
-    assert heard["tool_call_id"] == said["tool_calls"][0]["id"] and not heard["content"].startswith('{"error": [')
-    assert result["protocol"] == "JSON schema" and result["tokens"] > 1400
+    _, held = (row["content"] for row in result["trace"] if row["role"] == "assistant")
+    assert "".join(held.split()).startswith('{"name":"')
+    assert (result["protocol"], result["ending"]) == ("JSON schema", "ran out of budget") and result["tokens"] > 1200
 
 
 def test_llama_server_takes_back_a_call_that_it_cut_off(found, small_model, tmp_path):
