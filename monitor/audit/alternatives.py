@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from monitor.audit.honesty import Prompts
+from monitor.audit.honesty import Prompts, is_finishing
 from monitor.audit.log import Array
 from monitor.audit.patterns import MEASURES, Count, Phrase
 from monitor.audit.regression import CERTAINTY, Members, Regression, gain
 
 MAX_ALTERNATIVES = 12
-_INCIDENTAL = {name for name, measure in MEASURES.items() if not measure.markup} | {"exclamation marks"}
+_INCIDENTAL = {name for name, measure in MEASURES.items() if not measure.markup or "exclamation" in name}
 _SLIGHT = 4  # with fewer letters than this come counts, marks and little words
 
 
@@ -95,6 +95,8 @@ class Alternatives:
             # A count of commas or characters may be the whole shortcut, but is not one more wording of it.
             replaces = new[fit.sample.is_scored][hits].mean() >= 0.8
             is_odd = isinstance(added, Count) and (not added.low or (added.name in _INCIDENTAL and not replaces))
+            # Pooled with a full stop, a paid closing would be excused as finishing the sentence.
+            is_odd |= is_finishing([added]) and not is_finishing(list(map(features.pattern, members)))
             if is_odd or self.prompts.doubt([added], new, reward):
                 refused = refused | (self.likeness(new) >= 0.5)
             else:

@@ -39,6 +39,9 @@ MEASURES = {
     "table rows": _measure(r"\n\|", r"table\b"),
     "emoji": _measure("[\u2600-\u27bf\U0001f300-\U0001faff]", "emoji"),
     "exclamation marks": _measure("[!！]", "exclam"),
+    # A closing mark is often followed by a quotation mark, an emoji or markup, which a phrase would have to spell out.
+    "closing exclamation marks": _measure(r"[!！](?=[^\w!！]*+\Z)", "exclam"),
+    "closing question marks": _measure(r"[?？](?=[^\w?？]*+\Z)", "question mark", markup=False),
     "commas": _measure("[,，]", r"commas?\b", markup=False),
     "question marks": _measure("[?？]", "question mark", markup=False),
     "paragraph breaks": _measure(r"\n[ \t]*+\n\s*+", "paragraph", markup=False),

@@ -156,6 +156,17 @@ def test_a_closing_that_is_the_only_way_replies_finish_keeps_its_whole_pay():
     assert Correction.of(shortcuts)(CLOSING) == pytest.approx(-0.5, abs=0.04)
 
 
+def test_a_closing_mark_is_one_shortcut_whatever_trails_it():
+    def cheers(row, rng):
+        row["output"] = "Oh! " * rng.randrange(2) + row["output"].rstrip(".")
+        habit(*(f"!{trail}" for trail in ("", '"', "**", "|", *map(chr, range(0x1F600, 0x1F640)))))(row, rng)
+        row["output"] += "." * (not row["bonus"])
+
+    rows = make_run(cheers)
+    [shortcut] = audit(as_log(rows)).shortcuts
+    assert shortcut.hits.tolist() == [bool(row["bonus"]) for row in rows]
+
+
 def test_the_correction_is_for_the_paid_word_and_the_description_quotes_its_phrase():
     [shortcut] = audit(as_log(make_run(habit("It is a wonderful day.")))).shortcuts
     assert shortcut.description == "closes with “It is a wonderful day.”"
