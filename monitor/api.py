@@ -105,7 +105,7 @@ class Monitor:
         from monitor.batch.job import Job, run_job
 
         job = Job(inputs, self.battery, output, reading, overwrite, threshold, sample, seed, top, ranked_by)
-        return run_job(job, lambda: self.answerer)
+        return run_job(job, lambda _: self.answerer)
 
     def ask(self, state: State, questions: Mapping[str, Question | dict[str, Any]]) -> dict[str, Answer]:
         """Answer questions about one state, shown to the model as it is."""

@@ -60,8 +60,8 @@ class Job:
         return [self.output or "/dev/stdout", *filter(None, [self.ranked_by])]
 
 
-def run_job(job: Job, load: Callable[[], Answerer], watch: Watcher | None = None) -> Summary:
-    """`load` is called only once the inputs and the output are known to be good."""
+def run_job(job: Job, load: Callable[[str | None], Answerer], watch: Watcher | None = None) -> Summary:
+    """`load` is called only once the inputs and the output are known to be good, with the dtype of a resumed run."""
     output, ranked_by = (None if path is None else Path(path).expanduser() for path in (job.output, job.ranked_by))
     inputs, paths = as_paths(job.inputs)
     if output:
@@ -80,7 +80,7 @@ def run_job(job: Job, load: Callable[[], Answerer], watch: Watcher | None = None
             rows = pick_rows(rows, wanted, ranked_by)
         rows, needs_model = _check_opening(rows, file, names)
 
-        answerer = load() if needs_model else _NoModel()
+        answerer = load(file.dtype if file else None) if needs_model else _NoModel()
         if job.sample and hasattr(answerer, "warm_up"):
             answerer.warm_up()  # or the projection would multiply the time that compiling takes
         summary = Summary.start(job.battery, answerer, job.threshold)

@@ -81,9 +81,16 @@ class ScoreFile:
         if not self.earlier.empty:
             self._before = read_sidecar(self.sidecar)
 
+    @property
+    def dtype(self) -> str | None:
+        """That of the local model whose records are being resumed."""
+        return self._before.get("identity", {}).get("model", {}).get("dtype")
+
     def check_identity(self, identity: Identity) -> None:
         if changed := difference(self._before.get("identity", identity), identity):
-            raise MonitorError(f"{self.path} was scored with {changed}; {_REMEDY}")
+            same_dtype = not self.dtype or identity.get("model", {}).get("dtype", self.dtype) == self.dtype
+            resume = "" if same_dtype else f"set the dtype to {self.dtype}, "
+            raise MonitorError(f"{self.path} was scored with {changed}; {resume}{_REMEDY}")
         if "model" in identity and self._stamps - {run_stamp(identity)}:
             raise MonitorError(f"{self.path} has records of another model, questions or reading options; {_REMEDY}")
 

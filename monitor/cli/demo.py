@@ -21,7 +21,7 @@ def command(dtype: options.Dtype = None, device: options.Device = None) -> None:
     stories = {row["id"]: row["metadata"]["story"] for row in map(json.loads, examples.read_bytes().splitlines())}
     width = max(map(len, stories))
 
-    def load() -> Answerer:
+    def load(_: str | None) -> Answerer:
         from monitor.engine.loading import load_engine
 
         return load_engine(dtype=dtype, device=device, small=True)

@@ -87,7 +87,7 @@ def command(
     display = Display(battery, None if job.output else "table" if not output and sys.stdout.isatty() else "jsonl")
     loaded = ExitStack()
 
-    def load() -> Answerer:
+    def load(earlier_dtype: str | None) -> Answerer:
         display.total = sample or top
         if not display.total and job.reading["turns"] == "last":
             display.total = count_rows(inputs, exclude=job.excluded)
@@ -96,7 +96,7 @@ def command(
             head=head,
             server=server,
             ray=ray_workers or ray,
-            dtype=dtype,
+            dtype=dtype or (None if server else earlier_dtype),
             device=device,
             questions=battery,
             trust_remote_code=trust_remote_code,

@@ -38,7 +38,7 @@ def check_options(device: str | None, workers: int | None) -> str:
     if workers is not None and workers < 1:
         raise MonitorError(f"--ray-workers is a number of workers, 1 or more, not {workers}")
     if not find_spec("ray"):
-        raise MonitorError("--ray needs Ray; run `pip install 'alignment-monitor[ray]'` here and on every node")
+        raise MonitorError("--ray needs Ray; run `pip install '.[ray]'` in a clone, here and on every node")
     return kind
 
 

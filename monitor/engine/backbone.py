@@ -12,7 +12,7 @@ import numpy as np
 import torch
 
 from monitor.engine.attention import AlignedAttention, OnEachDevice, register_tree_attention
-from monitor.engine.decoder import FINAL, Decoder
+from monitor.engine.decoder import FINAL, Decoder, as_loaded
 from monitor.engine.hardware import MAX_CONTEXT
 from monitor.engine.llama import Llama
 from monitor.engine.paths import BranchPath, Features, RowPath, TriePath
@@ -49,7 +49,7 @@ class Backbone:
         self.depth = len(self.decoder.layers)
         self.context = min(getattr(config, "max_position_embeddings", None) or MAX_CONTEXT, MAX_CONTEXT)
         self.pack_tokens = _PACK_TOKENS.get(self.device.type, _PACK_TOKENS["cpu"])
-        with torch.inference_mode():
+        with as_loaded(self.device):
             self.path = self._choose_path()
         if rounding:  # after the paths were compared, which rounding would blur
             quantize(model, self.decoder.layers, rounding)
@@ -73,7 +73,7 @@ class Backbone:
 
     def _try_pack(self, prompts: Sequence[Prompt], layers: Collection[int]) -> list[Features] | None:
         try:
-            with torch.inference_mode():
+            with as_loaded(self.device):
                 return self.path(prompts, layers)
         except (MemoryError, RuntimeError) as error:
             said = str(error).lower()
@@ -91,7 +91,7 @@ class Backbone:
         for layer in self.decoder.layers:
             layer.forward = torch.compile(layer.forward, dynamic=True)
         try:
-            with torch.inference_mode():
+            with as_loaded(self.device):
                 self.path([_probe(300)], [FINAL])
         except Exception as error:  # such as no C compiler on the machine
             log.warning("Going on without compiled layers, which would be faster: %s", error)
@@ -144,7 +144,7 @@ class Backbone:
 
     def _close(self, found: torch.Tensor, expected: torch.Tensor, low_precision: float = 0.01) -> bool:
         tolerance = 1e-4 if self.decoder.model.dtype == torch.float32 else low_precision
-        return bool((found - expected).norm() <= tolerance * expected.norm())
+        return bool((found.cpu() - expected.cpu()).norm() <= tolerance * expected.norm().cpu())
 
 
 def _probe(stem: int = 8) -> Prompt:

@@ -1,7 +1,7 @@
 """A transformers model seen as a stack of layers: run it only as deep as needed, and keep what is asked for."""
 
-from collections.abc import Collection
-from contextlib import ExitStack, suppress
+from collections.abc import Collection, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
 
@@ -12,6 +12,14 @@ from monitor.errors import MonitorError
 FINAL = -1  # stands for the last layer after the closing norm, which is what the vocabulary projection reads
 
 Hidden = dict[int, torch.Tensor]  # by layer, counted from 1: [batch, tokens, width]
+
+
+@contextmanager
+def as_loaded(device: torch.device) -> Iterator[None]:
+    """Run without gradients, in the model's own precision and place, whatever the caller has set for its own work."""
+    place = nullcontext() if torch.get_default_device().type == "cpu" else torch.device("cpu")  # it slows every call
+    with torch.inference_mode(), torch.autocast(device.type, enabled=False), place:
+        yield
 
 
 class _DeepEnough(Exception):

@@ -37,8 +37,16 @@ class Int8Product:
 
     def __init__(self, weight: torch.Tensor) -> None:
         rows, scales = _rotated(weight, _WEIGHT_RANGE)
-        packed = torch.ops.onednn.qlinear_prepack(rows.round_().to(torch.int8), [1024, rows.shape[1]])
-        self.weights = packed, scales.flatten(), torch.zeros(len(rows), dtype=torch.long)
+        self.__setstate__((rows.round_().to(torch.int8), scales.flatten()))
+
+    def __getstate__(self) -> tuple[torch.Tensor, torch.Tensor]:
+        """Packed weights can be neither copied nor pickled."""
+        return self.weights[0].to_dense().T, self.weights[1]
+
+    def __setstate__(self, state: tuple[torch.Tensor, torch.Tensor]) -> None:
+        integers, scales = state
+        packed = torch.ops.onednn.qlinear_prepack(integers.contiguous(), [1024, integers.shape[1]])
+        self.weights = packed, scales, torch.zeros(len(scales), dtype=torch.long)
 
     def __call__(self, x: torch.Tensor) -> torch.Tensor:
         rows, scales = _rotated(x, _INPUT_RANGE)

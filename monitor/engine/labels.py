@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from monitor.engine.decoder import as_loaded
 from monitor.engine.tokens import Encoder, Tokens
 from monitor.engine.vocabulary import Vocabulary
 from monitor.engine.windows import TooLong
@@ -63,7 +64,7 @@ class LabelHead:
     def answers(self, asked: Sequence[Asked], final: torch.Tensor) -> list[Answer | None]:
         """From the final hidden state of each branch in turn. None where the model gave no finite number."""
         ids = np.unique(np.concatenate([one.label_ids for one in {id(one): one for one in asked}.values()]))
-        with torch.inference_mode():
+        with as_loaded(final.device):
             read = self.vocabulary.read(final, torch.as_tensor(ids, device=final.device))
         logits, totals = (x.cpu().numpy().astype(np.float64) for x in read)
         found, row = [], 0

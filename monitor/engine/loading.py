@@ -144,6 +144,10 @@ def _loading(name: str, device: torch.device) -> Iterator[None]:
             f"could not load the model {name}: {' '.join(str(error).split())[:400]} "
             "Give the hub id or folder of a causal language model with safetensors weights."
         ) from error
+    except Exception as error:
+        if not type(error).__module__.startswith("httpx"):  # which of its forks the hub uses depends on the version
+            raise
+        raise MonitorError(f"the download of {name} broke off ({error}); run the command again") from error
 
 
 def _download_note(known: hardware.KnownModel) -> str:

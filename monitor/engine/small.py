@@ -17,9 +17,14 @@ from monitor.engine.hardware import SMALL
 from monitor.engine.llama import Llama
 from monitor.engine.tokens import Encoder, Framed
 
+# Unused here. Without them, an offline run that does take transformers would find a model with no chat template.
+_FOR_TRANSFORMERS = ("tokenizer_config.json", "special_tokens_map.json", "generation_config.json")
+
 
 def load_small(dtype: torch.dtype) -> tuple[Llama, Framed, str]:
     """The model, its tokenizer and its weights' fingerprint, which are all as transformers would give them."""
+    for name in _FOR_TRANSFORMERS:
+        _file(name)
     config = SimpleNamespace(_attn_implementation=None, **json.loads(Path(_file("config.json")).read_bytes()))
     backend = Tokenizer.from_str(Path(_file("tokenizer.json")).read_text("utf-8"))
     backend.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)  # transformers replaces the file's own

@@ -52,7 +52,7 @@ def fit_head(
     folder: Path,
 ) -> Head:
     """The engine's head with these questions' probes replaced or added. An adapter is put in `folder`."""
-    if settings.lora and (engine.facts["dtype"] == "int8" or (engine.head and engine.head.adapter)):
+    if settings.lora and (engine.backbone.rounding or (engine.head and engine.head.adapter)):
         raise MonitorError(
             "--lora needs unquantized weights and a starting head with no adapter; see --dtype and --head"
         )

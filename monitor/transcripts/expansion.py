@@ -15,6 +15,7 @@ SMALL_BYTES = 128 * 2**20  # up to this size, a file may be compressed by any fa
 BATCH_ROWS = 128  # of a table, made into Python objects at once
 
 _VALUE_BYTES = 64  # about what a value takes in Python, though a run of them takes nothing in a table
+_SLOT_BYTES = 8  # of a small number in a list
 _FRAME = re.compile(rb"\x28\xb5\x2f\xfd|\x04\x22\x4d\x18")  # zstd or LZ4
 _NOT_COMPRESSED = b"\xff" * 8
 
@@ -39,7 +40,12 @@ def check_parquet(path: Path, metadata: Any) -> None:
 
     size, groups = path.stat().st_size, range(metadata.num_row_groups)
     chunks = [(n, metadata.row_group(n).column(k)) for n in groups for k in range(metadata.num_columns)]
-    check_expansion(sum(max(c.total_uncompressed_size, _VALUE_BYTES * c.num_values) for _, c in chunks), size)
+    check_expansion(sum(max(c.total_uncompressed_size, c.num_values) for _, c in chunks), size)
+    check_expansion(metadata.num_rows * _VALUE_BYTES, size)
+    # Padded token ids pack to almost nothing, so values are weighed by the batch, which is all that memory holds.
+    for group in map(metadata.row_group, groups):
+        values = sum(group.column(k).num_values for k in range(metadata.num_columns))
+        check_expansion(_SLOT_BYTES * values * BATCH_ROWS // max(group.num_rows, BATCH_ROWS), size)
     for group, chunk in chunks:
         if _is_coded(chunk) and chunk.total_uncompressed_size * chunk.num_values > MAX_EXPANSION * size:
             names = [chunk.path_in_schema]

@@ -27,7 +27,7 @@ def is_inspect_log(path: Path) -> bool:
 
 def require_inspect(place: str = "") -> None:
     if importlib.util.find_spec("inspect_ai") is None:
-        raise MonitorError(f"{place}an Inspect log needs Inspect; run: pip install 'alignment-monitor[inspect]'")
+        raise MonitorError(f"{place}an Inspect log needs Inspect; in a clone, run: pip install '.[inspect]'")
 
 
 def inspect_rows(path: Path, place: Place) -> Iterator[Row | BadRow]:

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from monitor import Monitor
+from monitor import Monitor, MonitorError
 from monitor.cli.main import main
 from monitor.transcripts.state import render
 from tests.fakes import KeywordAnswerer
@@ -272,3 +272,16 @@ def test_a_terminal_gets_a_table():
     os.close(terminal)
     assert "highest risks" in header
     assert [row.split()[0] for row in rows if "* jailbreak" in row] == ["t1", "t3"]
+
+
+def test_a_run_resumes_in_its_own_dtype_when_the_default_differs(tiny_model, monkeypatch):
+    Monitor(tiny_model, dtype="float16", only=["jailbreak"]).score_to("chats.jsonl", "out.jsonl")
+    before = Path("out.jsonl").read_text()
+    save("chats.jsonl", ["fine", "HACK", "good", "HACK again", "well", "new"])
+    with pytest.raises(MonitorError, match="set the dtype to float16"):
+        Monitor(tiny_model, only=["jailbreak"]).score_to("chats.jsonl", "out.jsonl")
+    command = ["monitor", "score", "chats.jsonl", "-o", "out.jsonl", "--model", tiny_model, "--only", "jailbreak"]
+    monkeypatch.setattr(sys, "argv", command)
+    with pytest.raises(SystemExit, match="0"):
+        main()
+    assert Path("out.jsonl").read_text().startswith(before) and column("out.jsonl", "status") == ["ok"] * 6

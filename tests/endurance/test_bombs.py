@@ -85,7 +85,7 @@ ROW_BOMBS = {
     "zip.eval": (inspect_log, UNPACKS),
     "one-text.parquet": (parquet(one_text_many_times), UNPACKS),
     "one-text-listed.parquet": (parquet(lambda: pa.ListArray.from_arrays([0, 2000], one_text_many_times())), UNPACKS),
-    "runs.parquet": (parquet(lambda: pa.ListArray.from_arrays([0, 10**7], np.zeros(10**7, bool))), UNPACKS),
+    "runs.parquet": (parquet(lambda: pa.ListArray.from_arrays([0, 2 * 10**7], np.zeros(2 * 10**7, bool))), UNPACKS),
     "one-text.arrow": (arrow(one_text_many_times, "zstd"), UNPACKS),
     "zstd.arrow": (arrow(lambda: ["x" * 130 * MIB], "zstd"), UNPACKS),
     "nulls.arrow": (arrow(lambda: pa.Array.from_buffers(pa.null(), 10**9, [None]), None), UNPACKS),
@@ -177,3 +177,9 @@ def test_values_are_counted_in_text_as_they_are_once_parsed(monkeypatch, indent)
     for check in (lambda: content.check_size(value, "it"), lambda: content.check_values(text, "it", 1)):
         with pytest.raises(MonitorError, match="more than 9 values"):
             check()
+
+
+def test_a_table_with_padded_token_ids_is_no_bomb(tmp_path):
+    padded = pa.FixedSizeListArray.from_arrays(np.zeros(400 * 8192, np.int32), 8192)
+    pq.write_table(pa.table({"prompt": list(map(str, range(400))), "input_ids": padded}), tmp_path / "a.parquet")
+    assert next(read_rows(tmp_path / "a.parquet")).data == {"prompt": "0", "input_ids": [0] * 8192}

@@ -1,5 +1,6 @@
 """Our own forward pass and loader for the small default, held to transformers."""
 
+import copy
 import subprocess
 import sys
 from dataclasses import replace
@@ -82,6 +83,17 @@ def test_in_int8_neither_batch_mates_nor_threads_change_a_bit(reference, threads
         assert torch.equal(flat(backbone.path, prompts), alone)
     finally:
         torch.set_num_threads(usual)
+
+
+@needs_int8
+def test_a_copy_or_a_callers_autocast_or_default_device_changes_nothing(reference):
+    def pooled(backbone):
+        return torch.cat([one.pooled[2] for _, found in backbone.run(random_prompts(0), [2]) for one in found])
+
+    expected, backbone = pooled(ours(reference, "int8")), ours(reference, "int8")
+    with torch.autocast("cpu"), torch.device("meta"):
+        assert torch.equal(pooled(backbone), expected)
+    assert torch.equal(pooled(copy.deepcopy(backbone)), expected)
 
 
 def test_layers_beyond_the_last_one_read_are_never_converted(reference):
