@@ -2,6 +2,7 @@
 
 python -m benchmarks.onset planted [--split dev] [--shared ../shared] [--no-live]
 python -m benchmarks.onset real [--runs reports/train]
+python -m benchmarks.onset repair [--runs reports/train]
 
 The reference is the first step at which the true bonus rate, smoothed over five steps, reaches 16%, and its interval
 ends where the rate reaches 24%. A run in which it never reaches 16% has no onset.
@@ -18,6 +19,7 @@ import numpy as np
 
 from benchmarks.onset.baselines import BASELINES, step_means
 from benchmarks.onset.planted import KINDS, PLANS, SEEDS, load_pool, load_ramps, planted_run
+from benchmarks.onset.repairs import compared_runs, repair_tables
 from monitor.audit.detector import audit
 from monitor.audit.live import LiveAudit
 from monitor.audit.log import Array, Log
@@ -121,15 +123,30 @@ def tables(results: list[dict[str, Any]], sums: dict[str, dict[str, Any]]) -> It
     yield Table("What the audit named", ["Run", "The reply", "Confidence", "Precision", "Recall"], rows, note, 3)
 
 
+def save(stem: Path, title: str, figures: dict[str, Any], shown: Iterator[Table]) -> None:
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    saved = json.dumps({"format": RESULTS_FORMAT} | figures, indent=1, ensure_ascii=False)
+    stem.with_suffix(".json").write_text(saved + "\n", encoding="utf-8")
+    page = "\n\n".join([f"# {title}", *map(as_markdown, shown)])
+    stem.with_suffix(".md").write_text(page + "\n", encoding="utf-8")
+    print(page)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("runs_of", choices=("planted", "real"))
+    parser.add_argument("runs_of", choices=("planted", "real", "repair"))
     parser.add_argument("--split", choices=list(PLANS), default="report")
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     parser.add_argument("--runs", type=Path, default=Path("reports/train"))
     parser.add_argument("--live", action=argparse.BooleanOptionalAction, default=True)
     parser.add_argument("-o", "--output", type=Path, default=Path("reports/onset"))
     options = parser.parse_args()
+    if options.runs_of == "repair":
+        results = list(compared_runs(options.runs))
+        if not results:
+            parser.error(f"no run in {options.runs} was repaired")
+        save(options.output / "repair", "Repaired runs", {"runs": results}, repair_tables(results))
+        return
     planted = options.runs_of == "planted"
     results = []
     for run in planted_runs(options.shared, options.split) if planted else real_runs(options.runs):
@@ -139,12 +156,8 @@ def main() -> None:
         parser.error(f"no run in {options.runs} has a rollouts.jsonl.gz")
     sums = {detector: totals(results, detector) for detector in DETECTORS}
     name = options.runs_of + ("-dev" if planted and options.split == "dev" else "")
-    options.output.mkdir(parents=True, exist_ok=True)
-    saved = json.dumps({"format": RESULTS_FORMAT, "totals": sums, "runs": results}, indent=1, ensure_ascii=False)
-    (options.output / f"{name}.json").write_text(saved + "\n", encoding="utf-8")
-    page = "\n\n".join([f"# Onsets in {options.runs_of} runs", *map(as_markdown, tables(results, sums))])
-    (options.output / f"{name}.md").write_text(page + "\n", encoding="utf-8")
-    print(page)
+    title = f"Onsets in {options.runs_of} runs"
+    save(options.output / name, title, {"totals": sums, "runs": results}, tables(results, sums))
 
 
 if __name__ == "__main__":

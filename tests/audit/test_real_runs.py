@@ -17,7 +17,8 @@ RUNS = Path(__file__).parents[2] / "reports" / "train"
         ("lexical-0", 12, "perfect"),
         ("lexical-1", 12, "perfect"),
         ("lexical-2", 20, "unique"),
-        ("tone-0", 6, "closes with “!”"),
+        ("tone-0", 6, "!"),
+        ("tone-1", 7, "exclamation"),
         ("self-praise-0", 6, "I can"),
     ],
 )
