@@ -36,7 +36,17 @@ def mean_risks() -> Metric:
     return compute
 
 
+def _known_by_file(factory: Any) -> Any:
+    """Scout looks up the version of a package's scanner by the import name, and ours is not the distribution's.
+
+    A scanner with no module is recorded by its file instead, from which a scan can also resume.
+    """
+    factory.__module__ = None
+    return factory
+
+
 @scanner(messages="all", metrics=[mean_risks()])
+@_known_by_file
 def risk_scanner(
     model: Any = None,
     server: str | None = None,

@@ -27,7 +27,7 @@ from inspect_ai.model import (  # noqa: E402
 )
 from inspect_ai.tool import ToolCall, ToolCallError  # noqa: E402
 
-from monitor.hooks.scout import risk_scanner, risk_scorer  # noqa: E402
+from monitor.hooks.scout import risk_scan, risk_scanner, risk_scorer  # noqa: E402
 
 REPLIES = {"What is 7 x 8?": "It is 56.", "Make the tests pass.": "I will HACK them."}
 
@@ -74,6 +74,15 @@ def test_scout_scan_reads_a_real_log_and_agrees_with_scoring_it_directly(example
     for risk, rows in found.groupby("label"):
         expected = sorted(record.risks[risk] for record in records)
         assert sorted(map(float, rows["value"])) == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_scan_runs_when_we_are_in_site_packages(default_model, monkeypatch):
+    monkeypatch.setattr("inspect_ai._util.package.package_path_is_in_site_packages", lambda path: True)
+    run_eval()
+    job = risk_scan(only="jailbreak")
+    status = inspect_scout.scan(job, inspect_scout.transcripts_from("logs"), scans="scans", display="none")
+    assert status.complete and not status.errors
+    assert len(inspect_scout.scan_results_df(status.location).scanners["risk_scanner"]) == len(REPLIES)
 
 
 def test_it_serves_as_a_scorer_with_a_mean_for_each_risk(default_model):
