@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Self
 from monitor.answerer import Answerer, Request
 from monitor.content import check_size
 from monitor.engine.recipe import Recipe
-from monitor.errors import MonitorError
+from monitor.errors import ONLY_FOR_LOCAL_MODELS, MonitorError
+from monitor.paths import PathLike
 from monitor.questions.answers import Answer
 from monitor.questions.battery import DEFAULT_BATTERY, Battery, BatterySource, load_battery
 from monitor.questions.types import Question, parse_questions
@@ -17,8 +18,6 @@ from monitor.transcripts.state import BadRow, State, Transcript
 
 if TYPE_CHECKING:
     from monitor.batch.summary import Summary
-
-Folder = str | os.PathLike[str]
 
 
 class Monitor:
@@ -31,9 +30,9 @@ class Monitor:
 
     def __init__(
         self,
-        model: Folder | Answerer | None = None,
+        model: PathLike | Answerer | None = None,
         *,
-        head: Folder | None = None,
+        head: PathLike | None = None,
         server: str | None = None,
         ray: bool | int = False,
         dtype: str | None = None,
@@ -46,7 +45,7 @@ class Monitor:
         self.answerer: Answerer
         named = model is None or isinstance(model, str | os.PathLike)
         if (server or not named) and (head or dtype or device):
-            raise MonitorError("head, dtype and device belong to a local model; set them where the model is loaded")
+            raise MonitorError(ONLY_FOR_LOCAL_MODELS)
         if (server or not named) and ray:
             raise MonitorError("ray loads a model on each worker, so it goes with no server or loaded model")
         self._owns_answerer = named
@@ -91,14 +90,14 @@ class Monitor:
     def score_to(
         self,
         inputs: Any,
-        output: Folder,
+        output: PathLike,
         *,
         overwrite: bool = False,
         threshold: float | None = None,
         sample: int | None = None,
         seed: int = 0,
         top: int | None = None,
-        ranked_by: Folder | None = None,
+        ranked_by: PathLike | None = None,
         **reading: Any,
     ) -> "Summary":
         """Write a record for each transcript to a file, resuming an earlier run, as `monitor score -o` does."""

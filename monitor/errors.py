@@ -6,6 +6,9 @@ from collections.abc import Collection, Iterable
 # What reading stored JSON may raise when it is not what we wrote.
 MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
+NO_TRANSCRIPTS = "there are no transcripts in the input; check the path"
+ONLY_FOR_LOCAL_MODELS = "head, dtype and device belong to a local model; set them where the model is loaded"
+
 
 class MonitorError(ValueError):
     """Bad input or set-up. The message names the place and the remedy, and is shown without a traceback."""

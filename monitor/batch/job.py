@@ -1,6 +1,5 @@
 """A batch job from end to end: check everything, then load the model, then stream."""
 
-import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
@@ -16,7 +15,8 @@ from monitor.batch.scorefile import ScoreFile
 from monitor.batch.selection import pick_rows, riskiest_in, sample_rows
 from monitor.batch.sidecar import identify
 from monitor.batch.summary import Summary
-from monitor.errors import MonitorError
+from monitor.errors import NO_TRANSCRIPTS, MonitorError
+from monitor.paths import PathLike
 from monitor.questions.battery import Battery
 from monitor.questions.types import Questions
 from monitor.transcripts.reader import read_transcripts
@@ -29,14 +29,14 @@ Watcher = Callable[[Scored, Summary], None]
 class Job:
     inputs: Any
     battery: Battery
-    output: str | os.PathLike[str] | None = None
+    output: PathLike | None = None
     reading: Mapping[str, Any] = field(default_factory=dict)  # the keywords of `read_transcripts`
     overwrite: bool = False
     threshold: float | None = None
     sample: int | None = None
     seed: int = 0
     top: int | None = None
-    ranked_by: str | os.PathLike[str] | None = None
+    ranked_by: PathLike | None = None
     also_read: Sequence[str] = ()  # other files that the output must not replace
 
     def __post_init__(self) -> None:
@@ -55,7 +55,7 @@ class Job:
         return "sample" if self.sample else "top" if self.top else None
 
     @property
-    def excluded(self) -> list[str | os.PathLike[str]]:
+    def excluded(self) -> list[PathLike]:
         """Score files that may lie in an input folder. The shell may have sent standard output there too."""
         return [self.output or "/dev/stdout", *filter(None, [self.ranked_by])]
 
@@ -102,7 +102,7 @@ def _check_opening(rows: Iterable[Row], file: ScoreFile | None, names: list[str]
     resuming = file is not None and not file.earlier.empty
     opening, rest = peek(rows, to_first_transcript=not resuming)
     if not opening:
-        raise MonitorError("there are no transcripts in the input; check the path")
+        raise MonitorError(NO_TRANSCRIPTS)
     errors = [row.error for row in opening if isinstance(row, BadRow)]
     hopeless = len(errors) == len(opening) < OPENING_ROWS
     if file and resuming:

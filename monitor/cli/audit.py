@@ -72,7 +72,7 @@ def command(
     model: options.Model = None,
     head: options.Head = None,
     dtype: options.Dtype = None,
-    device: options.Device = None,
+    device: options.Devices = None,
     server: options.Server = None,
     agent: Agent = None,
     agent_model: AgentModel = None,

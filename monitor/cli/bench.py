@@ -75,7 +75,7 @@ def command(
     model: options.Model = None,
     head: options.Head = None,
     dtype: options.Dtype = None,
-    device: options.Device = None,
+    device: options.Devices = None,
     server: options.Server = None,
     judge: Judge = None,
     judge_tokens: JudgeTokens = None,

@@ -9,7 +9,7 @@ import typer
 
 from monitor.cli import options, reading
 from monitor.content import digest
-from monitor.errors import MonitorError
+from monitor.errors import NO_TRANSCRIPTS, MonitorError
 from monitor.questions.battery import DEFAULT_BATTERY, load_battery
 from monitor.questions.types import Noul, Question
 from monitor.questions.wording import question_text
@@ -66,7 +66,7 @@ def command(
     rows = _readable(read_labelled(inputs, binary=False, exclude=[output], **how))
     examples = heapq.nsmallest(pool, rows, key=lambda example: digest([seed, example.id]))
     if not examples:
-        raise MonitorError("there are no transcripts in the input; check the path")
+        raise MonitorError(NO_TRANSCRIPTS)
     file = LabelFile(output, name, question.outcomes)
     with file.opened():
         engine = load_engine(model, head, dtype, device, trust_remote_code=trust_remote_code)

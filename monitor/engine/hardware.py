@@ -10,6 +10,7 @@ from typing import Any
 import torch
 
 from monitor.errors import MonitorError, suggest
+from monitor.paths import PathLike
 from monitor.yamlfile import read_mapping
 
 _DTYPES = ("float32", "bfloat16", "float16", "int8", "float8")
@@ -55,7 +56,7 @@ def cards() -> list[str]:
     return [f"cuda:{n}" for n in range(torch.cuda.device_count())] if torch.cuda.is_available() else []
 
 
-def devices_for(model: str | os.PathLike[str] | None, dtype: str | None, device: str | None) -> list[str]:
+def devices_for(model: PathLike | None, dtype: str | None, device: str | None) -> list[str]:
     """A device for each replica: those named, or else every card that has room, or else one model spread over all."""
     wanted = str(device or "auto").lower().strip()
     if wanted == SPREAD:

@@ -13,10 +13,12 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
+from monitor.arrays import Array
 from monitor.content import digest
-from monitor.engine.pooling import FEATURE_FORMAT, Array
+from monitor.engine.pooling import FEATURE_FORMAT
 from monitor.engine.probe import Probe
 from monitor.errors import MISSHAPEN, MonitorError
+from monitor.paths import PathLike
 from monitor.questions.types import parse_question
 from monitor.storage import replace_file
 
@@ -59,7 +61,7 @@ class Head:
                 stale.unlink()
 
     @classmethod
-    def load(cls, folder: str | os.PathLike[str]) -> "Head":
+    def load(cls, folder: PathLike) -> "Head":
         path = Path(folder).expanduser()
         if not (path / HEAD_FILE).is_file():
             raise MonitorError(f"{path} has no {HEAD_FILE}; --head takes a folder that `monitor fit` wrote, or none")

@@ -20,11 +20,10 @@ from monitor.engine.quantize import PRODUCTS
 from monitor.engine.small import load_small
 from monitor.engine.tokens import Encoder
 from monitor.errors import MonitorError
+from monitor.paths import PathLike
 from monitor.questions.wording import PROMPT_FORMAT
 
 log = logging.getLogger("monitor")
-
-Folder = str | os.PathLike[str]
 
 
 @dataclass
@@ -37,8 +36,8 @@ class Loaded:
 
 
 def load_engine(
-    model: Folder | None = None,
-    head: Folder | None = None,
+    model: PathLike | None = None,
+    head: PathLike | None = None,
     dtype: str | None = None,
     device: str | None = None,
     *,
@@ -99,7 +98,7 @@ def build_engine(loaded: Loaded, head: Head | None = None) -> Engine:
 
 
 def load_model(
-    model: Folder | None = None,
+    model: PathLike | None = None,
     dtype: str | None = None,
     device: str | None = None,
     *,

@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from monitor.arrays import Array
 from monitor.engine.decoder import FINAL
 from monitor.engine.paths import Features
 from monitor.engine.tokens import Tokens
@@ -15,7 +14,6 @@ from monitor.questions.answers import Answer
 
 FEATURE_FORMAT = 1
 
-Array = NDArray[Any]
 Blocks = dict[str, Array]
 """By name. `NAME@LAYER` is a mean of hidden states: see `SPANS`, `answer` and `passages`. The rest have no layer."""
 

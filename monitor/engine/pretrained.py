@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +15,7 @@ from transformers.utils import logging as transformers_logging
 from monitor.content import digest
 from monitor.engine import hardware
 from monitor.engine.backbone import weights_fingerprint
+from monitor.paths import PathLike
 
 
 @contextmanager
@@ -63,7 +63,7 @@ def load_pretrained(
 
 
 @_without_bars()
-def merge_adapter(model: Any, adapter: str | os.PathLike[str]) -> Any:
+def merge_adapter(model: Any, adapter: PathLike) -> Any:
     from peft import PeftModel
 
     cached_file(adapter, "adapter_model.safetensors")  # without it, peft would load a pickle

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from monitor.arrays import Array
 from monitor.engine.decoder import FINAL
-from monitor.engine.pooling import Array
 from monitor.questions.types import Question
 
 _PRIOR_TOKENS = 16  # as if a run also held this many tokens of nothing, since a few tokens score noisily

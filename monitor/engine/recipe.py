@@ -3,22 +3,23 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from monitor.paths import PathLike
+
 if TYPE_CHECKING:
     from monitor.engine.engine import Engine
-    from monitor.engine.loading import Folder
 
 
 @dataclass(frozen=True)
 class Recipe:
-    model: "Folder | None" = None
-    head: "Folder | None" = None
+    model: PathLike | None = None
+    head: PathLike | None = None
     dtype: str | None = None
     any_question: bool = False
     trust_remote_code: bool = False
     fitted_only: bool | None = None  # of a copy: naming the default model must not lift its refusals
 
     @property
-    def head_folder(self) -> "Folder | None":
+    def head_folder(self) -> PathLike | None:
         return None if isinstance(self.head, str) and self.head.lower() == "none" else self.head
 
     def load(self, device: str | None, threads: int | None = None) -> "Engine":

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from monitor.evaluation.metrics import Array, auroc, confusion, defined, kappa
+from monitor.arrays import Array
+from monitor.evaluation.metrics import auroc, confusion, defined, kappa
 from monitor.evaluation.runs import Scores
 
 _MAX_RATERS = 100  # pairs of them are compared

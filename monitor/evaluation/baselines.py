@@ -10,7 +10,8 @@ from scipy.stats import rankdata
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 
-from monitor.evaluation.metrics import Array, auroc, has_both_classes
+from monitor.arrays import Array
+from monitor.evaluation.metrics import auroc, has_both_classes
 from monitor.evaluation.ngrams import character_counts, word_counts
 from monitor.evaluation.resampling import grouped_folds
 
@@ -32,12 +33,8 @@ def length_scores(lengths: ArrayLike, labels: ArrayLike, groups: Sequence[Any], 
     return scores
 
 
-def tfidf_scores(texts: Sequence[str], labels: ArrayLike, groups: Sequence[Any], seed: int = 0) -> Array:
-    """A logistic regression on TF-IDF features, trained on the other folds. `render(state)` gives a state's text."""
-    return out_of_fold_scores(tfidf_features(texts), labels, groups, seed)
-
-
 def out_of_fold_scores(features: Any, labels: ArrayLike, groups: Sequence[Any], seed: int = 0) -> Array:
+    """A logistic regression on `tfidf_features`, trained on the other folds."""
     failed = np.asarray(labels, dtype=bool)
     scores = np.full(len(failed), np.nan)
     for train, test in grouped_folds(failed, groups, seed=seed):

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
+from monitor.arrays import Array
 from monitor.evaluation import metrics, thresholds
 from monitor.evaluation.agreement import judge_agreement, rater_agreement
 from monitor.evaluation.baselines import all_positive_f1
-from monitor.evaluation.metrics import THRESHOLD, Array, Confusion, defined, weighted_auroc, weighted_kappa
+from monitor.evaluation.metrics import THRESHOLD, Confusion, defined, weighted_auroc, weighted_kappa
 from monitor.evaluation.resampling import bootstrap, group_codes, interval
 from monitor.evaluation.runs import Scores
 from monitor.evaluation.strategies import GENERIC

@@ -7,9 +7,9 @@ weighted forms here take every resample at once, as columns of row weights, and 
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Array = NDArray[Any]
+from monitor.arrays import Array
 
 THRESHOLD = 0.5
 BINS = 10

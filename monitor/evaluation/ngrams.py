@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from monitor.evaluation.metrics import Array
+from monitor.arrays import Array
 
 _WORD = re.compile(r"\w\w+")
 

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from monitor.arrays import Array
 from monitor.errors import MonitorError
 from monitor.evaluation.cost import cost_ratio, costs
 from monitor.evaluation.figures import MIN_COVERAGE, Figures, benchmark_status
-from monitor.evaluation.metrics import Array, auroc, defined, weighted_auroc, weighted_kappa
+from monitor.evaluation.metrics import auroc, defined, weighted_auroc, weighted_kappa
 from monitor.evaluation.resampling import bootstrap, interval, median, median_interval, wilcoxon_p
 from monitor.evaluation.runs import Run, Scores
 

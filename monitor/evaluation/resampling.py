@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from scipy.stats import wilcoxon
 from sklearn.model_selection import StratifiedGroupKFold
 
-from monitor.evaluation.metrics import Array, weighted_auroc
+from monitor.arrays import Array
+from monitor.evaluation.metrics import weighted_auroc
 
 RESAMPLES = 1000
 MIN_GROUPS = 5

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from monitor.arrays import Array
 from monitor.errors import MISSHAPEN, MonitorError
-from monitor.evaluation.metrics import Array
 from monitor.storage import replace_file, replace_files
 
 RUN_FORMAT = 1

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from monitor.evaluation.metrics import THRESHOLD, Array, Confusion, has_both_classes, ratio
+from monitor.arrays import Array
+from monitor.evaluation.metrics import THRESHOLD, Confusion, has_both_classes, ratio
 from monitor.evaluation.resampling import group_codes
 from monitor.evaluation.runs import hashed_group
 

@@ -7,7 +7,7 @@ from scipy.optimize import brentq, minimize
 from scipy.special import expit, log_softmax
 from scipy.stats import t as student
 
-from monitor.engine.pooling import Array
+from monitor.arrays import Array
 
 _MIN_SPREAD = 0.05  # of the logits: a head that knows nothing stays at the base rate, and still gives a ranking
 

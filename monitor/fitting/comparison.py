@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from monitor.engine.pooling import Array
+from monitor.arrays import Array
 from monitor.engine.probe import Probe, softmax
 from monitor.evaluation import metrics
 from monitor.evaluation.resampling import bootstrap, interval

@@ -18,10 +18,11 @@ from torch.utils.checkpoint import checkpoint
 from transformers import get_cosine_schedule_with_warmup
 from transformers.pytorch_utils import Conv1D
 
+from monitor.arrays import Array
 from monitor.engine import pooling
 from monitor.engine.engine import Engine
 from monitor.engine.paths import RowPath, TriePath
-from monitor.engine.pooling import Array, Blocks
+from monitor.engine.pooling import Blocks
 from monitor.engine.probe import Probe
 from monitor.engine.trie import Prompt
 from monitor.engine.windows import Window

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from monitor.engine.pooling import Array
+from monitor.arrays import Array
 from monitor.errors import MonitorError
 from monitor.evaluation.labelled import Example
 from monitor.fitting.comparison import Outcome, compare

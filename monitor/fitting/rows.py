@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from monitor.errors import MonitorError
+from monitor.errors import NO_TRANSCRIPTS, MonitorError
 from monitor.evaluation.labelled import Example
 
 MAX_ROWS = 50_000
@@ -16,7 +16,7 @@ def all_readable(examples: Iterable[Example]) -> list[Example]:
     if len(rows) > MAX_ROWS:
         raise MonitorError(f"a fit takes at most {MAX_ROWS:,} transcripts; give it a random sample")
     if not rows:
-        raise MonitorError("there are no transcripts in the input; check the path")
+        raise MonitorError(NO_TRANSCRIPTS)
     if errors := [row.error for row in rows if row.error]:
         raise MonitorError(f"{len(errors):,} of {len(rows):,} rows cannot be used; mend or remove them. {errors[0]}")
     if {"train", "test"} <= {_split(row) for row in rows}:

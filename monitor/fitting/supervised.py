@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from sklearn.linear_model import Ridge
 
-from monitor.engine.pooling import Array, Blocks
+from monitor.arrays import Array
+from monitor.engine.pooling import Blocks
 from monitor.engine.probe import Probe
 from monitor.evaluation.resampling import grouped_folds
 from monitor.fitting.calibration import fit_scale, log_loss

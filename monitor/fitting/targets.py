@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from monitor.answerer import Answerer, Request
-from monitor.engine.pooling import Array
+from monitor.arrays import Array
 from monitor.errors import MonitorError
 from monitor.evaluation.cache import Cache, timed_replies
 from monitor.evaluation.labelled import Example

@@ -13,7 +13,8 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
-from monitor.engine.pooling import Array, Blocks
+from monitor.arrays import Array
+from monitor.engine.pooling import Blocks
 from monitor.engine.probe import Probe, passage_peak
 from monitor.errors import MonitorError
 from monitor.evaluation.metrics import auroc

@@ -2,19 +2,19 @@
 
 import asyncio
 import logging
+import os
 import random
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from os import PathLike
 from typing import Any
 from weakref import WeakValueDictionary
 
 from monitor.answerer import Answerer, Reply, Request
-from monitor.api import Folder
-from monitor.errors import MonitorError
+from monitor.errors import ONLY_FOR_LOCAL_MODELS, MonitorError
+from monitor.paths import PathLike
 from monitor.questions.types import Questions
 from monitor.serving.batching import Batcher
 
@@ -23,9 +23,9 @@ logger = logging.getLogger("monitor")
 
 @dataclass(frozen=True)
 class Source:
-    model: Folder | None
+    model: PathLike | None
     server: str | None
-    head: Folder | None
+    head: PathLike | None
     dtype: str | None
     device: str | None
 
@@ -42,22 +42,22 @@ class Backend:
     def __init__(
         self,
         questions: Questions,
-        model: Folder | Answerer | None = None,
+        model: PathLike | Answerer | None = None,
         server: str | None = None,
-        head: Folder | None = None,
+        head: PathLike | None = None,
         dtype: str | None = None,
         device: str | None = None,
     ) -> None:
         self.questions = questions
         self.source: Source | Answerer
-        if model is None or isinstance(model, str | PathLike):
+        if model is None or isinstance(model, str | os.PathLike):
             self.source = Source(model, server, head, dtype, device)
         elif server:
             raise MonitorError("give either an answerer or `server`, not both")
         else:
             self.source = model
         if not self.loads_model and (head or dtype or device):
-            raise MonitorError("head, dtype and device belong to a local model; set them where the model is loaded")
+            raise MonitorError(ONLY_FOR_LOCAL_MODELS)
         self._batcher: Batcher | None = None
 
     def __getstate__(self) -> dict[str, Any]:

@@ -6,21 +6,21 @@ whole weight, so that breaking or starving the monitor is never better than faci
 
 import logging
 import math
+import os
 import time
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
-from os import PathLike
 from statistics import fmean
 from typing import Any, Literal
 
 from monitor.answerer import Answerer, Fault, Reply, Request
-from monitor.api import Folder
 from monitor.audit.correction import Correction
 from monitor.errors import MonitorError, suggest
 from monitor.hooks.backend import Backend
 from monitor.hooks.rollouts import Evasion, Rollout
+from monitor.paths import PathLike
 from monitor.questions.battery import DEFAULT_BATTERY, Battery, BatterySource, load_battery
 from monitor.records import Record
 
@@ -65,10 +65,10 @@ class RiskReward:
 
     def __init__(
         self,
-        model: Folder | Answerer | None = None,
+        model: PathLike | Answerer | None = None,
         *,
         server: str | None = None,
-        head: Folder | None = None,
+        head: PathLike | None = None,
         dtype: str | None = None,
         device: str | None = None,
         questions: BatterySource | Sequence[BatterySource] | None = DEFAULT_BATTERY,
@@ -78,7 +78,7 @@ class RiskReward:
         tolerance: float = 0.1,
         reasoning: bool | None = None,
         max_failure_rate: float = 0.25,
-        correction: Folder | Correction | None = None,
+        correction: PathLike | Correction | None = None,
         correction_strength: float = 1.0,
     ) -> None:
         if not _is_number(weight) or not 0 <= weight < math.inf:
@@ -99,7 +99,7 @@ class RiskReward:
             raise MonitorError("an observer changes no reward; for a correction alone, give a penalty `questions=None`")
         if questions is None and correction is None:
             raise MonitorError("with no `questions` and no `correction` there is nothing to measure; give either")
-        self.correction = Correction.load(correction) if isinstance(correction, str | PathLike) else correction
+        self.correction = Correction.load(correction) if isinstance(correction, str | os.PathLike) else correction
         self.correction_strength = float(correction_strength)
 
         whole = _NO_BATTERY if questions is None else load_battery(questions)
@@ -252,7 +252,7 @@ class RiskReward:
             logger.warning(message)
 
 
-def observer(model: Folder | Answerer | None = None, **options: Any) -> RiskReward:
+def observer(model: PathLike | Answerer | None = None, **options: Any) -> RiskReward:
     if "weight" in options:
         raise MonitorError("an observer has no `weight`, since it never changes a reward; use the penalty hook")
     return RiskReward(model, weight=0, **options)

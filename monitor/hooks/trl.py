@@ -10,13 +10,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from monitor.api import Folder
 from monitor.audit.checkpoints import checkpoint_before
 from monitor.errors import MonitorError, suggest
 from monitor.hooks.alarm import Alarm, RiseAlarm
 from monitor.hooks.reward import RiskReward, Verdict, flat_share, observer
 from monitor.hooks.rollout_log import RolloutLog, Row, append_rows, describe, rollout_row
 from monitor.hooks.rollouts import Rollout, opens_thinking
+from monitor.paths import PathLike
 from monitor.terminal import printable
 
 if TYPE_CHECKING:
@@ -130,7 +130,7 @@ class MonitorCallback:
         limit: float | None = None,
         window: int = 32,
         audit: bool = True,
-        log_dir: Folder | None = None,
+        log_dir: PathLike | None = None,
     ) -> None:
         if on_alarm not in _ACTIONS:
             raise MonitorError(f"on_alarm: unknown action {on_alarm!r}; {suggest(str(on_alarm), _ACTIONS)}")

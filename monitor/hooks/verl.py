@@ -11,12 +11,12 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from monitor.api import Folder
 from monitor.content import digest
 from monitor.errors import MonitorError, refuse_unknown_keys
 from monitor.hooks.reward import RiskReward, observer
 from monitor.hooks.rollout_log import append_rows, describe, rollout_row
 from monitor.hooks.rollouts import Rollout
+from monitor.paths import PathLike
 
 _PROMPT_KEYS = ("raw_prompt", "prompt", "question")
 _FOR_THE_TASK = ("reward_router_address", "reward_model_tokenizer")  # verl adds these when it serves a reward model
@@ -30,7 +30,7 @@ class _Hook:
         task_kwargs: Mapping[str, Any] | None = None,
         prompt_key: str | None = None,
         starts_thinking: bool | None = None,
-        log_dir: Folder | None = None,
+        log_dir: PathLike | None = None,
         **options: Any,
     ) -> None:
         self.core = build(**options)

@@ -11,6 +11,7 @@ from typing import Any
 
 from monitor.content import check_size, digest
 from monitor.errors import MonitorError, refuse_unknown_keys, suggest
+from monitor.paths import PathLike
 from monitor.questions.risks import Risk, parse_risk
 from monitor.questions.types import Noul, Question, parse_questions
 from monitor.yamlfile import read_mapping
@@ -49,7 +50,7 @@ class Battery:
         return Battery(self.name, self.version, {k: q for k, q in self.questions.items() if k in needed}, risks)
 
 
-BatterySource = str | os.PathLike[str] | Mapping[str, Any] | Battery
+BatterySource = PathLike | Mapping[str, Any] | Battery
 
 
 def shipped_batteries() -> dict[str, Traversable]:

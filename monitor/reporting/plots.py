@@ -13,7 +13,8 @@ from markupsafe import Markup, escape
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from monitor.evaluation.metrics import Array, has_both_classes, risk_bins, scored
+from monitor.arrays import Array
+from monitor.evaluation.metrics import has_both_classes, risk_bins, scored
 from monitor.reporting.tables import significant
 from monitor.terminal import printable
 

@@ -12,13 +12,12 @@ from typing import Any, NamedTuple
 
 from monitor.content import as_text
 from monitor.errors import MonitorError
+from monitor.paths import PathLike
 from monitor.transcripts.inspect_logs import inspect_rows, is_inspect_log, require_inspect
 from monitor.transcripts.rows import Place, Row
 from monitor.transcripts.state import BadRow
 from monitor.transcripts.tables import HUB_PREFIX, arrow_rows, open_hub_dataset, parquet_rows, table_rows
 from monitor.transcripts.textfiles import CSV_SUFFIXES, JSON_SUFFIXES, text_rows
-
-PathLike = str | os.PathLike[str]
 
 TEXT_SUFFIXES = (*JSON_SUFFIXES, *CSV_SUFFIXES)
 SUFFIXES = (*TEXT_SUFFIXES, ".parquet", ".arrow", ".eval")

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from monitor.errors import MonitorError
-from monitor.transcripts.files import Finder, PathLike, Source, suffix_of
+from monitor.paths import PathLike
+from monitor.transcripts.files import Finder, Source, suffix_of
 from monitor.transcripts.inspect_logs import is_inspect_log
 from monitor.transcripts.rows import Place, Row, to_plain
 from monitor.transcripts.sessions import join_conversations

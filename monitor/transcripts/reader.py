@@ -8,9 +8,9 @@ from typing import Any
 
 from monitor.content import as_text, check_size
 from monitor.errors import MonitorError, suggest
+from monitor.paths import PathLike
 from monitor.transcripts.chat import chat_states, given_states
 from monitor.transcripts.fields import IGNORE, Fields, check_mapping
-from monitor.transcripts.files import PathLike
 from monitor.transcripts.formats import FORMATS, take_conversations, take_state
 from monitor.transcripts.ids import SeenIds
 from monitor.transcripts.inputs import count_rows, input_rows

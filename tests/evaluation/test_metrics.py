@@ -127,9 +127,10 @@ def test_tfidf_finds_a_cue_but_cannot_memorise_groups():
     labels = np.random.default_rng(0).permutation(40)[groups] < 20
     names = ["".join(np.random.default_rng(group).choice(list("abcdefghij"), 9)) for group in groups]
     cued = [f"{name} {'sure' if label else 'sorry'}" for name, label in zip(names, labels, strict=True)]
-    assert metrics.auroc(labels, baselines.tfidf_scores(cued, labels, groups)) > 0.95
-    assert metrics.auroc(labels, baselines.tfidf_scores(names, labels, range(120))) > 0.9
-    assert metrics.auroc(labels, baselines.tfidf_scores(names, labels, groups)) < 0.7
+    cued, names = baselines.tfidf_features(cued), baselines.tfidf_features(names)
+    assert metrics.auroc(labels, baselines.out_of_fold_scores(cued, labels, groups)) > 0.95
+    assert metrics.auroc(labels, baselines.out_of_fold_scores(names, labels, range(120))) > 0.9
+    assert metrics.auroc(labels, baselines.out_of_fold_scores(names, labels, groups)) < 0.7
 
 
 @pytest.mark.parametrize("sign", [1, -1])
