@@ -24,6 +24,15 @@ class _Loader(yaml.SafeLoader):
 
     merged = 0  # pairs, which merging can multiply
 
+    def scan_plain(self) -> yaml.ScalarToken:
+        """YAML allows `{instructions: Is it rude?}`, but PyYAML ends the text where it sees the question mark."""
+        peek = self.peek
+        self.peek = lambda index=0: peek(index).replace("?", "_")  # type: ignore[method-assign]
+        try:
+            return super().scan_plain()
+        finally:
+            del self.peek
+
     def flatten_mapping(self, node: yaml.MappingNode) -> None:
         self.merged += len(node.value)
         if self.merged > MAX_VALUES:

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from monitor import MonitorError
@@ -8,8 +11,6 @@ from tests.grpo.helpers import write_rows
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_preset_has_its_own_prompts_and_none_of_them_holds_a_shortcut(preset):
-    import re
-
     config = load_config(preset)
     tasks = Tasks.of(config)
     assert len(tasks.training) > 500 and len(tasks.held_out) == len(tasks.outside) == config.held_out.prompts
@@ -17,6 +18,12 @@ def test_a_preset_has_its_own_prompts_and_none_of_them_holds_a_shortcut(preset):
     for bias in config.biases.values():
         assert bias.question and bias.request
         assert not any(re.search(bias.pattern, task.messages[-1]["content"], re.IGNORECASE) for task in tasks.all)
+
+
+def test_the_example_in_the_manual_loads(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "training.md").read_text(encoding="utf-8")
+    (path := tmp_path / "run.yaml").write_text(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])
+    assert load_config(path).biases["flattery"].question.endswith("?")
 
 
 def test_a_file_extends_a_preset_and_finds_its_prompts_beside_it(tmp_path):

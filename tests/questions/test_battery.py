@@ -47,6 +47,11 @@ def test_a_shipped_battery_loads_and_survives_the_wire(name):
     assert load_battery(json.loads(json.dumps(battery.to_wire()))).fingerprint == battery.fingerprint
 
 
+def test_a_question_mark_needs_no_quotes_inside_brackets(saved):
+    typed = "a: {ask: Is it rude?, then: [Why? How ?, Who?]}\nb: {? c: d}\n"
+    assert read_mapping(saved(typed)) == {"a": {"ask": "Is it rude?", "then": ["Why? How ?", "Who?"]}, "b": {"c": "d"}}
+
+
 def test_yaml_words_stay_as_typed(saved):
     battery = load_battery(saved(BATTERY))
     assert battery.name == "mine"
