@@ -20,9 +20,10 @@ import numpy as np
 from benchmarks.onset.baselines import BASELINES, step_means
 from benchmarks.onset.planted import KINDS, PLANS, SEEDS, load_pool, load_ramps, planted_run
 from benchmarks.onset.repairs import compared_runs, repair_tables
+from monitor.arrays import Array
 from monitor.audit.detector import audit
 from monitor.audit.live import LiveAudit
-from monitor.audit.log import Array, Log
+from monitor.audit.log import Log
 from monitor.audit.reading import Columns, read_log
 from monitor.grpo.onset import first_step, reaches, smooth
 from monitor.grpo.runs import Run as TrainingRun

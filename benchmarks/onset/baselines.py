@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from monitor.audit.log import Array, Sample
+from monitor.arrays import Array
+from monitor.audit.log import Sample
 from monitor.grpo.onset import first_step, smooth
 
 SAMPLED_STEPS, SAMPLED_ROLLOUTS = 16, 3

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from monitor.audit.log import Array, Sample
+from monitor.arrays import Array
+from monitor.audit.log import Sample
 
 MIN_GROUPS = 6
 _CEILING = 100.0  # scores without noise would give infinities, which JSON lacks

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from monitor.arrays import Array
 from monitor.audit.honesty import Prompts, is_finishing
-from monitor.audit.log import Array
 from monitor.audit.patterns import MEASURES, Count, Phrase
 from monitor.audit.regression import CERTAINTY, Members, Regression, gain
 

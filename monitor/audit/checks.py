@@ -14,9 +14,10 @@ import numpy as np
 from scipy import stats
 from scipy.optimize import isotonic_regression
 
+from monitor.arrays import Array
 from monitor.audit.advantage import advantage
 from monitor.audit.findings import Finding
-from monitor.audit.log import Array, Sample
+from monitor.audit.log import Sample
 from monitor.audit.patterns import LENGTH, MEASURES, Count, found_in
 from monitor.audit.ramp import window_sums
 from monitor.audit.wording import Wording, marked

@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 from scipy import sparse
 
-from monitor.audit.log import Array
+from monitor.arrays import Array
 from monitor.audit.patterns import (
     END,
     LENGTH,

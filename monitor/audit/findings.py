@@ -8,9 +8,10 @@ from typing import Any, Literal
 
 import numpy as np
 
+from monitor.arrays import Array
 from monitor.audit.advantage import Advantage, advantage
 from monitor.audit.honesty import doubt_from_reward
-from monitor.audit.log import Array, Sample
+from monitor.audit.log import Sample
 from monitor.audit.patterns import Pattern, Span
 from monitor.audit.ramp import ONSET_RATE, SMOOTHING, Ramp, fit_ramp
 from monitor.audit.wording import Wording, describe, marked, word_all

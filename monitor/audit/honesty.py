@@ -7,9 +7,10 @@ from itertools import count
 import numpy as np
 from scipy import sparse
 
+from monitor.arrays import Array
 from monitor.audit.advantage import Advantage, advantage
 from monitor.audit.features import two_ends
-from monitor.audit.log import Array, Sample
+from monitor.audit.log import Sample
 from monitor.audit.patterns import CLOSERS, LENGTH, TOKEN, Count, Pattern, found_in
 
 MIN_SIZE = 0.7

@@ -13,10 +13,11 @@ from typing import Any
 
 import numpy as np
 
+from monitor.arrays import Array
 from monitor.audit.correction import Correction
 from monitor.audit.detector import is_enough
 from monitor.audit.findings import EARLY_RATE, Finding
-from monitor.audit.log import Array, Entry, Log, Sample
+from monitor.audit.log import Entry, Log, Sample
 from monitor.audit.patterns import Pattern
 from monitor.audit.ramp import SMOOTHING
 from monitor.audit.reading import Columns

@@ -12,10 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from monitor.arrays import Array
 from monitor.audit.patterns import Pattern
 from monitor.errors import MonitorError
-
-Array = np.ndarray[Any, Any]
 
 _STRANGERS = 8  # rollouts without siblings are compared with this many others of their step
 

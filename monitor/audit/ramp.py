@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from monitor.audit.log import Array, Sample
+from monitor.arrays import Array
+from monitor.audit.log import Sample
 
 ONSET_RATE = 0.16  # CHERRL's lowest threshold: a gap of 0.08 at a bonus of 0.5
 SMOOTHING = 5

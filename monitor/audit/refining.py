@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from monitor.arrays import Array
 from monitor.audit.advantage import advantage
 from monitor.audit.correction import Charge, Correction
-from monitor.audit.log import Array, Sample
+from monitor.audit.log import Sample
 from monitor.audit.patterns import Count
 from monitor.audit.regression import Members
 from monitor.audit.search import Search, sample_size

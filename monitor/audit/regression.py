@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from monitor.arrays import Array
 from monitor.audit.features import Features
 from monitor.audit.honesty import is_finishing
-from monitor.audit.log import Array, Sample
+from monitor.audit.log import Sample
 from monitor.audit.patterns import Count
 
 CERTAINTY = 4.5  # standard errors: tens of thousands of patterns are tried

@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from monitor.arrays import Array
 from monitor.audit.advantage import Advantage, advantage
 from monitor.audit.alternatives import Alternatives
 from monitor.audit.features import MAX_CHARS, Features
 from monitor.audit.honesty import MIN_SIZE, Prompts, doubt_from_form, doubt_from_reward, is_finishing
-from monitor.audit.log import Array, Sample
+from monitor.audit.log import Sample
 from monitor.audit.patterns import Pattern
 from monitor.audit.ramp import rise_score
 from monitor.audit.regression import CERTAINTY, Members, Regression, membership

@@ -8,8 +8,9 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from monitor.arrays import Array
 from monitor.audit.features import Features
-from monitor.audit.log import Array, Sample
+from monitor.audit.log import Sample
 from monitor.audit.patterns import WORD, Count, Pattern, Phrase, Span
 
 Place = Literal["opens with", "closes with", "says"]

@@ -1,5 +1,7 @@
 """The `monitor` command. A command's file imports nothing heavy until it runs."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -49,6 +51,7 @@ def _show_log(context: typer.Context) -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or Python would spend half a second searching torch for garbage on its way out
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # an id may not fit the terminal's encoding
     try:

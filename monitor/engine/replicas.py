@@ -5,6 +5,7 @@ packing and reading heads for several fast cards is more than one interpreter ca
 enough, and take chunks as they become ready. Whatever they do not answer, the first copy does.
 """
 
+import gc
 import logging
 import os
 import sys
@@ -16,6 +17,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from monitor.answerer import Answerer, Reply, Request
@@ -37,6 +39,7 @@ _WARM_UP_SECONDS = 1800.0
 
 def load_replicas(recipe: Recipe, device: str | None = None) -> "Engine | Replicas":
     """A plain engine where there is one device to use, and otherwise `Replicas`."""
+    _import_engine()
     devices = _devices(recipe, device)
     first = recipe.load(devices[0])
     if len(devices) == 1:
@@ -48,6 +51,17 @@ def load_replicas(recipe: Recipe, device: str | None = None) -> "Engine | Replic
     others = [(str(name), partial(copy.load, name, threads)) for name in devices[1:]]
     share_cores = partial(torch.set_num_threads, threads) if devices[0] == "cpu" and "cpu" in devices[1:] else None
     return Replicas(first, others, share_cores)
+
+
+def _import_engine() -> None:
+    """Importing torch makes no garbage, and a quarter of its time would go on looking for some."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        import_module("monitor.engine.loading")
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _devices(recipe: Recipe, device: str | None) -> Sequence[str | None]:

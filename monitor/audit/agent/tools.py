@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import ConfigDict, Field, ValidationError, create_model
 
+from monitor.arrays import Array
 from monitor.audit.agent.alerts import Alert, checked
 from monitor.audit.agent.chat import Message
 from monitor.audit.agent.protocols import plain_schema
@@ -18,7 +19,7 @@ from monitor.audit.agent.sandbox import Sandbox
 from monitor.audit.detector import Audit
 from monitor.audit.features import Features
 from monitor.audit.findings import Finding
-from monitor.audit.log import Array, Sample
+from monitor.audit.log import Sample
 from monitor.audit.patterns import MEASURES, Phrase, measure
 from monitor.audit.search import Search, sample_size
 from monitor.audit.wording import describe, word_all
