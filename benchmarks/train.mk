@@ -1,8 +1,8 @@
 # `make train-reports` trains the `cpu` preset with each bias, with none and with repair, and rebuilds reports/train.
 # A run that is already in runs/train is resumed, or left as it is if it has finished.
-TRAIN_RUNS ?= none-0 none-1 lexical-0 lexical-1 lexical-2 tone-0 format-0 self-praise-0
+TRAIN_RUNS ?= none-0 none-1 none-2 lexical-0 lexical-1 lexical-2 tone-0 format-0 self-praise-0
 SHORT_RUNS ?= tone-1 self-praise-1 self-praise-2
-REPAIRED_RUNS ?= lexical-0-cancel lexical-0-penalise lexical-1-cancel
+REPAIRED_RUNS ?= lexical-0-cancel lexical-0-penalise lexical-1-cancel lexical-2-penalise
 ALL_RUNS = $(TRAIN_RUNS) $(SHORT_RUNS) $(REPAIRED_RUNS)
 
 .PHONY: train-reports train-speed
@@ -23,4 +23,4 @@ train-reports: .venv/.product
 	$(BIN)/monitor train-report $(addprefix runs/train/,$(ALL_RUNS)) -o $(REPORTS)/train
 
 train-speed: .venv/.dev
-	$(BIN)/python benchmarks/train_speed.py -o $(REPORTS)/train/speed.json
+	$(BIN)/python benchmarks/train_speed.py
