@@ -7,7 +7,17 @@ from dataclasses import replace
 from statistics import median
 
 from benchmarks.interfaces import workloads
-from benchmarks.interfaces.figures import CACHED, LLAMA_CACHED, OTHER, SCORE, TREE_MASK, Figure, Timing
+from benchmarks.interfaces.figures import (
+    CACHED,
+    LLAMA_CACHED,
+    LLAMA_STATE_ONLY,
+    OTHER,
+    SCORE,
+    STATE_ONLY,
+    TREE_MASK,
+    Figure,
+    Timing,
+)
 from benchmarks.interfaces.trial import MONITOR, READING_ONLY, Trial, timed_process
 from monitor.questions.types import Questions
 from monitor.transcripts.state import State
@@ -46,12 +56,14 @@ def one(trial: Trial) -> Iterator[Figure]:
 
 def real(trial: Trial) -> Iterator[Figure]:
     states = trial.pool.up_to(trial.scaled(10_000), trial.size)
-    yield _score(trial, f"{len(states)} random transcripts", states, _ALL)
+    figure = _score(trial, f"{len(states)} random transcripts", states, (CACHED, STATE_ONLY))
+    slower = trial.alternatives(trial.prompts(states), (LLAMA_CACHED, LLAMA_STATE_ONLY), first=3)
+    yield replace(figure, alternatives=figure.alternatives | slower)
 
 
 def short(trial: Trial) -> Iterator[Figure]:
     states = short_chats(trial)
-    figure = _score(trial, f"{len(states)} short chats", states, (CACHED, LLAMA_CACHED), first=6)
+    figure = _score(trial, f"{len(states)} short chats", states, (CACHED, LLAMA_CACHED), first=4)
     reading = trial.alternatives(trial.prompts(states), READING_ONLY, SHORT_PART)
     yield replace(figure, alternatives=figure.alternatives | reading)
 
@@ -63,7 +75,7 @@ def groups(trial: Trial) -> Iterator[Figure]:
 
 def agent(trial: Trial) -> Iterator[Figure]:
     run = trial.pool.agent_run(tokens := trial.scaled(30_000), trial.size)
-    yield _score(trial, f"An agent run of about {tokens:,} tokens", [run], READING_ONLY, first=1)
+    yield _score(trial, f"An agent run of about {tokens:,} tokens", [run], [STATE_ONLY], first=1)
 
 
 def thousands(trial: Trial) -> Iterator[Figure]:

@@ -50,8 +50,14 @@ def _show_log(context: typer.Context) -> None:
     context.call_on_close(lambda: logger.removeHandler(handler))
 
 
+def _leave_quickly() -> None:
+    """Or Python would spend half a second searching torch for garbage on its way out."""
+    if "triton" not in sys.modules:  # which would print all that it sees uncollected as leaks
+        gc.freeze()
+
+
 def main() -> None:
-    atexit.register(gc.freeze)  # or Python would spend half a second searching torch for garbage on its way out
+    atexit.register(_leave_quickly)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # an id may not fit the terminal's encoding
     try:

@@ -55,7 +55,7 @@ def test_what_cannot_work_is_refused_before_ray_starts(monkeypatch, tmp_path):
         with pytest.raises(MonitorError, match=message):
             Monitor(**{"ray": True} | options)
     monkeypatch.setitem(sys.modules, "ray", None)
-    with pytest.raises(MonitorError, match=r"alignment-monitor\[ray\]"):
+    with pytest.raises(MonitorError, match=r"pip install .*\[ray\]"):
         Monitor(ray=True)
 
 

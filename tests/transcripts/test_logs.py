@@ -101,5 +101,5 @@ def test_a_damaged_inspect_log_is_a_bad_row_and_a_missing_library_is_named(tmp_p
     (path := tmp_path / "a.eval").write_text("PK")
     assert "a.eval: not read" in error_of(path)
     monkeypatch.setitem(sys.modules, "inspect_ai", None)
-    with pytest.raises(MonitorError, match=r"alignment-monitor\[inspect\]"):
+    with pytest.raises(MonitorError, match=r"pip install .*\[inspect\]"):
         read_transcripts(path)
