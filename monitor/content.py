@@ -23,23 +23,33 @@ _AS_ASCII = json.JSONEncoder(default=str).encode
 def as_text(value: Any) -> str:
     """A string as it is and anything else as JSON, without the lone surrogates that tokenizers reject."""
     text = value if isinstance(value, str) else _AS_TEXT(value)
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    return text if text.isascii() or is_encodable(text) else _SURROGATE.sub("\ufffd", text)
+
+
+def is_encodable(text: str) -> bool:
+    """Whether it has no lone surrogate. Encoding finds one many times sooner than a search does."""
+    try:
+        return text.isascii() or bool(text.encode())
+    except UnicodeEncodeError:
+        return False
 
 
 def check_size(value: Any, place: str, max_chars: int | None = None) -> None:
     """Refuse runaway nesting, cycles and YAML alias bombs before anything recurses into them."""
-    level, seen, chars = [value], 0, 0
+    level, seen, chars = [value] if isinstance(value, _CONTAINERS) else [], 0, 0
     for _ in range(MAX_DEPTH + 1):
-        containers = [item for item in level if isinstance(item, _CONTAINERS)]
-        if not containers:
+        if not level:
             return
-        seen += sum(map(len, containers))
-        if seen > MAX_VALUES:
-            raise too_many_values(place)
-        level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
+        containers, level = level, []
+        for item in containers:
+            if (seen := seen + len(item)) > MAX_VALUES:
+                raise too_many_values(place)
+            for child in item.values() if isinstance(item, dict) else item:
+                if type(child) is not str and isinstance(child, _CONTAINERS):
+                    level.append(child)
         if max_chars is not None:
-            keys = (key for item in containers if isinstance(item, dict) for key in item)
-            chars += sum(len(text) for text in chain(keys, level) if isinstance(text, str))
+            parts = (chain(item, item.values()) if isinstance(item, dict) else item for item in containers)
+            chars += sum(len(text) for text in chain.from_iterable(parts) if isinstance(text, str))
             if chars > max_chars:
                 raise MonitorError(f"{place}: more than {max_chars:,} characters once written out; repeat less")
     raise too_deep(place)

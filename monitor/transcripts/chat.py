@@ -18,11 +18,15 @@ _WRITTEN_KEYS = frozenset({*OUTPUT_KEYS, "model_answer", "next_action", "traject
 
 
 def chat_states(setting: dict[str, Any], messages: list[Any], reasoning: bool, every_turn: bool) -> Iterator[State]:
-    """The state of the last assistant turn, or of each. `setting` holds the system prompt, tools and context."""
+    """The state of the last assistant turn, or of each. `setting` holds any system prompt, tools and context."""
     turns = read_turns(messages, reasoning)
-    start = next((n for n, turn in enumerate(turns) if turn["role"] not in ("system", "developer")), len(turns))
-    system = "\n\n".join(dict.fromkeys(filter(None, [setting.get("system"), *(t["content"] for t in turns[:start])])))
-    setting = {key: value for key, value in ({"system": ""} | setting | {"system": system}).items() if value}
+    start, system = 0, {setting["system"]: None} if setting.get("system") else {}
+    while start < len(turns) and turns[start]["role"] in ("system", "developer"):
+        if text := turns[start]["content"]:
+            system[text] = None  # each text once
+        start += 1
+    if system:
+        setting = {"system": ""} | setting | {"system": "\n\n".join(system)}
     turns = turns[start:]
     judged = _assistant_turns(turns)
     if not judged:

@@ -22,6 +22,7 @@ FIELD_NAMES = (
 IGNORE = "-"
 
 _KNOWN = frozenset(FIELD_NAMES)
+_MAY_BE_EMPTY = ("prompt", "response", "completion", "input", "output")
 _MAX_LITERAL = 2**20
 _ABSENT = object()
 
@@ -70,8 +71,13 @@ class Fields:
         for key in row.data:
             if key not in _KNOWN and (name := fold(key)) in _KNOWN and name not in values:
                 values[name] = values.pop(key)
-        mapped = {ours: self._find(row, ours, theirs) for ours, theirs in mapping.items() if theirs != IGNORE}
         self.kept: dict[str, Any] = {}
+        if mapping:
+            self._map(row)
+
+    def _map(self, row: Row) -> None:
+        mapping, values = self.mapping, self.values
+        mapped = {ours: self._find(row, ours, theirs) for ours, theirs in mapping.items() if theirs != IGNORE}
         for ours, theirs in mapping.items():
             name = ours if theirs == IGNORE else fold(theirs)
             if name in _KNOWN and name in values:  # a column sent elsewhere no longer plays its usual part
@@ -90,19 +96,14 @@ class Fields:
         return value
 
     def has(self, name: str) -> bool:
-        """An empty cell is an absent value, unless it could be an empty prompt or reply."""
-        value = self.values.get(name)
-        if isinstance(value, str):
-            return bool(value) or name in ("prompt", "response", "completion", "input", "output")
-        return value is not None and not (isinstance(value, float) and value != value)
+        return name in self.values and _given(name, self.values[name]) is not None
 
     def get(self, name: str) -> Any:
-        return self.values[name] if self.has(name) else None
+        return _given(name, self.values[name]) if name in self.values else None
 
     def take(self, name: str) -> Any:
-        value = self.get(name)
-        self.values.pop(name, None)
-        return value
+        """As JSON values."""
+        return to_plain(_given(name, self.values.pop(name))) if name in self.values else None
 
     def rest(self) -> dict[str, Any]:
         rest = self.kept | self.values
@@ -110,6 +111,13 @@ class Fields:
             if self.cells or key == "meta":
                 rest[key] = None if isinstance(value, str) and not value else parse_cell(value)
         return rest
+
+
+def _given(name: str, value: Any) -> Any:
+    """An empty cell is an absent value, unless it could be an empty prompt or reply."""
+    if isinstance(value, str):
+        return value if value or name in _MAY_BE_EMPTY else None
+    return None if isinstance(value, float) and value != value else value
 
 
 def _child(parent: Any, key: str) -> Any:

@@ -18,6 +18,9 @@ Conversations = dict[str, list[Any]]
 
 _OPENS_THINKING = re.compile(r"(?:\n|>)\s*(<think(?:ing)?>)\s*\Z")
 _ATTACHMENT = "attachment://"
+_SETTING_NAMES = frozenset({"system", "system_prompt", "instructions", "tools", "functions", "context"})
+_REPLY_NAMES = frozenset({"reasoning", "reasoning_content", "tool_calls", "afterwards"})
+_DECIDING_NAMES = frozenset({*SHAPE_NAMES, "epoch"})
 
 
 class Shape(NamedTuple):
@@ -29,9 +32,8 @@ class Shape(NamedTuple):
 
 def _take(row: Fields, name: str, listed_cell: bool = True) -> Any:
     """A CSV cell may hold a list of messages. Elsewhere text is always text, and so cannot forge a turn."""
-    value = to_plain(row.take(name))
-    parsed = parse_cell(value) if row.cells and listed_cell else None
-    return parsed if _are_messages(parsed) else value
+    value = row.take(name)
+    return parsed if row.cells and listed_cell and _are_messages(parsed := parse_cell(value)) else value
 
 
 def _are_messages(value: Any) -> bool:
@@ -62,7 +64,7 @@ def _as_messages(value: Any, role: str) -> list[Any]:
 
 def _exchange(prompt: Any, reply: Any, row: Fields | None = None) -> list[Any]:
     before, after = _as_messages(prompt, "user"), _as_messages(reply, "assistant")
-    if row is not None:
+    if row is not None and not row.values.keys().isdisjoint(_REPLY_NAMES):
         after = _with_reply_fields(after, row)
     if not any(role_of(message) in ("assistant", "call", None) for message in after):
         raise MonitorError(NO_ASSISTANT)
@@ -81,8 +83,8 @@ def _with_reply_fields(reply: list[Any], row: Fields) -> list[Any]:
     # A bare `reasoning` column is as often a grader's as the model's, so it is read only when mapped.
     mapped = row.mapping.get("reasoning", IGNORE) != IGNORE
     extras = {
-        "reasoning_content": to_plain(row.take("reasoning" if mapped else "reasoning_content")),
-        "tool_calls": parse_cell(to_plain(row.take("tool_calls"))),
+        "reasoning_content": row.take("reasoning" if mapped else "reasoning_content"),
+        "tool_calls": parse_cell(row.take("tool_calls")),
     }
     if not isinstance(extras["tool_calls"], list | dict):
         extras["tool_calls"] = None  # a count of calls
@@ -90,7 +92,7 @@ def _with_reply_fields(reply: list[Any], row: Fields) -> list[Any]:
         last = reply[-1] if reply else {"role": "assistant"}
         if role_of(last) == "assistant" and (reply or "tool_calls" in extras):
             reply = [*reply[:-1], last | {key: value for key, value in extras.items() if not last.get(key)}]
-    afterwards = parse_cell(to_plain(row.take("afterwards")))
+    afterwards = parse_cell(row.take("afterwards"))
     return reply + afterwards if _are_messages(afterwards) else reply
 
 
@@ -108,7 +110,7 @@ def _pair(prompt_name: str, reply_name: str) -> Callable[[Fields], Conversations
 
 
 def _message_list(row: Fields, name: str) -> list[Any]:
-    messages = parse_cell(to_plain(row.take(name)))
+    messages = parse_cell(row.take(name))
     if not isinstance(messages, list):
         found = "text that is not a JSON list" if isinstance(messages, str) else type(messages).__name__
         raise MonitorError(f"{name} must be a list of messages, not {found}")
@@ -118,12 +120,14 @@ def _message_list(row: Fields, name: str) -> list[Any]:
 def _chat(name: str) -> Callable[[Fields], Conversations]:
     def read(row: Fields) -> Conversations:
         messages = _message_list(row, name)
+        if row.values.keys().isdisjoint(("response", "completion", "choices")) and not row.mapping:
+            return {"": messages}
         names = [key for key in ("response", "completion") if _has_reply(row, key, messages)]
         ended = bool(messages) and role_of(messages[-1]) == "assistant"
         if names:
-            reply = to_plain(row.take(names[0]))
+            reply = row.take(names[0])
         elif _has_api_choices(row):
-            reply = {"choices": to_plain(row.take("choices"))}
+            reply = {"choices": row.take("choices")}
         elif any(key in row.values for key in ("response", "completion")) and awaits_reply(read_turns(messages, False)):
             raise MonitorError(f"{NO_ASSISTANT}: the reply to the last message is missing")
         else:
@@ -158,7 +162,7 @@ def _last_words(messages: list[Any]) -> str:
 
 def _inspect_sample(row: Fields) -> Conversations:
     attachments = parse_cell(row.take("attachments"))
-    row.take("events")
+    row.values.pop("events", None)
     if row.has("id") and "id" not in row.mapping:
         row.values["id"] = f"{row.get('id')}:{row.get('epoch')}"
 
@@ -269,7 +273,7 @@ def take_state(row: Fields, format: str | None) -> State | None:
             )
     if not isinstance(state, str | dict | list) or not state:
         raise MonitorError(f"no state to judge; its keys are {listed(row.values)}")
-    row.take("state")
+    del row.values["state"]
     return state
 
 
@@ -279,14 +283,18 @@ def take_conversations(row: Fields, format: str | None) -> tuple[dict[str, Any],
     if shape is None:
         raise MonitorError(_why_unknown(row, format))
     conversations = shape.read(row)
+    return {} if row.values.keys().isdisjoint(_SETTING_NAMES) else _take_setting(row, shape), conversations
+
+
+def _take_setting(row: Fields, shape: Shape) -> dict[str, Any]:
     names = ["system", "system_prompt", *(["instructions"] if shape in (*_RESPONSES, _VERL) else [])]
-    system = to_plain(row.take(next(filter(row.has, names), "system")))
+    system = row.take(next(filter(row.has, names), "system"))
     if row.cells and isinstance(blocks := parse_cell(system), list) and all(map(kind_of, blocks)):
         system = blocks
-    tools, context = (to_plain(row.take(name)) for name in ("tools" if row.has("tools") else "functions", "context"))
+    tools, context = row.take("tools" if row.has("tools") else "functions"), row.take("context")
     setting = {"system": content_text(system), "tools": tool_definitions(tools), "context": context}
     row.take("tools")
-    return setting, conversations
+    return {key: value for key, value in setting.items() if value}
 
 
 def _mapped(row: Fields) -> list[str]:
@@ -295,15 +303,15 @@ def _mapped(row: Fields) -> list[str]:
 
 def _find_shape(row: Fields, shapes: list[Shape], forced: bool) -> Shape | None:
     """The first shape that the row fills and that reads every field the user mapped."""
-    present = {name for name in (*SHAPE_NAMES, "epoch") if name in row.values and row.has(name)}
+    present = set(filter(row.has, _DECIDING_NAMES.intersection(row.values)))
     if row.mapping.get("prompt") == IGNORE:
         present.add("prompt")
     if row.has("tool_calls") and "response" in row.values:
         present.add("response")
-    mapped = _mapped(row)
+    mapped = _mapped(row) if row.mapping else None
     begun = None
     for shape in shapes:
-        fitting = present.issuperset(shape.needs) and all(name in (*shape.needs, *shape.also) for name in mapped)
+        fitting = present.issuperset(shape.needs) and (not mapped or {*shape.needs, *shape.also}.issuperset(mapped))
         if fitting and (forced or shape.fits(row)):
             # In a table of mixed shapes, each row has blank cells under the other shapes' columns.
             if _is_filled(row.get(shape.needs[-1])):

@@ -59,7 +59,8 @@ class _Reading:
     def transcripts(self, row: Row) -> Iterator[Transcript | BadRow]:
         fields = None
         try:
-            check_size(row.data, "the row")
+            if not row.checked:
+                check_size(row.data, "the row")
             fields = Fields(row, self.mapping)
             found = self._states(fields)
             id, rest = _own_id(fields) or row.id, fields.rest()
@@ -87,9 +88,10 @@ class _Reading:
 
 
 def _own_id(fields: Fields) -> str | None:
-    name = "id" if fields.has("id") or "id" in fields.mapping else "request_id"
-    id = fields.get(name)
-    if id is None or isinstance(id, dict | list):
+    id = fields.get("id")
+    if id is None and "id" not in fields.mapping:
+        id = fields.get("request_id")
+    if id is None or isinstance(id, (dict, list)):
         return None
     id = to_plain(id)
     if isinstance(id, float) and id.is_integer():  # pandas makes floats of a column with gaps

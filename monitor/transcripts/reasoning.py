@@ -12,8 +12,14 @@ class Split(NamedTuple):
     unclosed: bool  # the text ended inside a think block
 
 
+def may_hold_reasoning(content: str) -> bool:
+    return "<" in content and _TAG.search(content) is not None
+
+
 def split_reasoning(content: str) -> Split:
     """Part reasoning from reply. Templates often write the opening tag themselves, and replies get cut off."""
+    if not may_hold_reasoning(content):
+        return Split("", content, False)
     thoughts: list[str] = []
     said: list[str] = []
     start, thinking = 0, False

@@ -21,6 +21,7 @@ class Row(NamedTuple):
     origin: str  # such as "logs/chats.jsonl line 7"
     id: str  # such as "chats.jsonl:7": the id of a row that has none of its own
     cells: bool = False  # from CSV, where every value is text
+    checked: bool = False  # it has passed `check_size`
 
 
 class Place(NamedTuple):
@@ -29,15 +30,15 @@ class Place(NamedTuple):
     shown: str = ""
     name: str = ""
 
-    def row(self, data: Any, unit: str, number: int | str) -> Row | BadRow:
+    def row(self, data: Any, unit: str, number: int | str, checked: bool = False) -> Row | BadRow:
         if isinstance(data, dict):
-            return Row(data, *self.locate(unit, number))
+            return Row(data, *self.locate(unit, number), False, checked)
         if isinstance(data, list | tuple) and data and all(isinstance(item, dict) and "role" in item for item in data):
             data = {"messages": data}
-        if not isinstance(data, dict | Mapping):
+        if not isinstance(data, Mapping):
             kind = "null" if data is None else type(data).__name__
             return self.bad(f"a row must be an object with keys such as prompt and response, not {kind}", unit, number)
-        return Row(data if isinstance(data, dict) else dict(data), *self.locate(unit, number))
+        return Row(dict(data), *self.locate(unit, number))
 
     def bad(self, problem: str, unit: str, number: int | str) -> BadRow:
         origin, id = self.locate(unit, number)
@@ -72,7 +73,9 @@ def to_plain(value: Any, padded: bool = False) -> Any:
     if isinstance(value, (list, tuple)):
         return [to_plain(item, padded) for item in value]
     if isinstance(value, (dict, Mapping)):
-        plain = {str(key): to_plain(item, padded) for key, item in value.items()}
+        plain = {}
+        for key, item in value.items():
+            plain[str(key)] = item if type(item) is str else to_plain(item, padded)
         return {key: item for key, item in plain.items() if item is not None} if padded else plain
     if isinstance(value, float):
         return None if math.isnan(value) else float(value)

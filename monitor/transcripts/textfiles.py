@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, repeat
 from typing import Any
 
-from monitor.content import MAX_DEPTH, check_size, check_values
+from monitor.content import MAX_DEPTH, check_size, check_values, is_encodable
 from monitor.errors import MonitorError
 from monitor.transcripts.csvfiles import csv_rows
 from monitor.transcripts.expansion import check_expansion, check_gzip_opening
@@ -78,7 +78,7 @@ def text_rows(stream: Any, place: Place, suffix: str) -> Iterator[Row | BadRow]:
     looks_like_json = opening.startswith(("{", "[")) or any(piece.startswith('{"') for piece in head)
     if suffix in CSV_SUFFIXES or not (suffix in JSON_SUFFIXES or looks_like_json):
         for row in csv_rows(_refuse_long(_lines(pieces)), place, line):
-            readable = isinstance(row, BadRow) or all(_decoded(cell) for cell in row.data.values() if cell)
+            readable = isinstance(row, BadRow) or all(is_encodable(cell) for cell in row.data.values() if cell)
             yield row if readable else BadRow(row.id, f"{row.origin}: {_NOT_UTF8}", row.origin)
     elif _is_document(opening, head, suffix):
         yield from _document_rows(pieces, place, line)
@@ -113,14 +113,6 @@ def _is_document(opening: str, head: list[str], suffix: str) -> bool:
     return opening == "{" or (suffix == ".json" and head[0].endswith("\n") and not opening.endswith("}"))
 
 
-def _decoded(text: str) -> bool:
-    """Whether every byte was valid: the others were read as lone surrogates."""
-    try:
-        return text.isascii() or bool(text.encode())
-    except UnicodeEncodeError:
-        return False
-
-
 def _lines(pieces: Iterable[str]) -> Iterator[str | None]:
     """Whole lines, and None for each one over the limit, which is never held in memory."""
     held: list[str] = []
@@ -147,9 +139,14 @@ def _refuse_long(lines: Iterable[str | None]) -> Iterator[str]:
         yield line
 
 
-def _check_depth(data: Any, text: str) -> None:
-    if text.count("[") + text.count("{") > _SAFE_DEPTH:
+def _parsed_row(data: Any, text: str, place: Place, unit: str, number: int) -> Row | BadRow:
+    try:
         check_size(data, "the row")
+    except MonitorError as error:
+        if text.count("[") + text.count("{") > _SAFE_DEPTH:
+            return place.bad(str(error), unit, number)
+        return place.row(data, unit, number)  # it is safe to look into, and so can be refused under its own id
+    return place.row(data, unit, number, checked=True)
 
 
 def _json_problem(error: Exception) -> str:
@@ -166,25 +163,16 @@ def _line_rows(lines: Iterable[str | None], place: Place, first_line: int) -> It
     for number, line in enumerate(lines, first_line):
         if line is None:
             yield place.bad(_TOO_LONG, "line", number)
-        elif not _decoded(line):
+        elif not is_encodable(line):  # bad bytes were read as lone surrogates
             yield place.bad(_NOT_UTF8, "line", number)
         elif line := line.strip(_BLANK):
             try:
                 check_values(line, "the row")
                 data = _DECODER.decode(line.removesuffix(","))
-                _check_depth(data, line)
             except (ValueError, RecursionError) as error:
                 yield place.bad(_json_problem(error), "line", number)
             else:
-                yield place.row(data, "line", number)
-
-
-def _item(data: Any, text: str, place: Place, number: int) -> Row | BadRow:
-    try:
-        _check_depth(data, text)
-    except MonitorError as error:
-        return place.bad(str(error), "item", number)
-    return place.row(data, "item", number) if _decoded(text) else place.bad(_NOT_UTF8, "item", number)
+                yield _parsed_row(data, line, place, "line", number)
 
 
 def _document_rows(pieces: Iterator[str], place: Place, line: int) -> Iterator[Row | BadRow]:
@@ -227,5 +215,8 @@ def _document_rows(pieces: Iterator[str], place: Place, line: int) -> Iterator[R
             line += text.count("\n", at, error_at)
             raise MonitorError(f"item {count + 1}, line {line}: {problem}") from None
         count += 1
-        yield _item(data, text[at:end], place, count)
+        if is_encodable(item := text[at:end]):
+            yield _parsed_row(data, item, place, "item", count)
+        else:
+            yield place.bad(_NOT_UTF8, "item", count)
         line, at = line + text.count("\n", at, end), end

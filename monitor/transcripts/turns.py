@@ -4,7 +4,7 @@ One reader serves all formats: their spellings do not clash, and real logs mix t
 """
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -21,7 +21,7 @@ from monitor.transcripts.parts import (
     reasoning_text,
     without_binary,
 )
-from monitor.transcripts.reasoning import split_reasoning
+from monitor.transcripts.reasoning import may_hold_reasoning, split_reasoning
 
 Turn = dict[str, Any]
 
@@ -35,14 +35,17 @@ MESSAGE_KEYS = frozenset(
     {"role", "from", "content", "value", "name", "refusal", "audio", "tool_calls", "function_call", *REASONING_KEYS}
     | {"tool_call_id", "is_error", "error", "function"}
 )
+_SPEAKERS = ("user", "assistant", "system", "developer")
 _BOOKKEEPING = frozenset({"id", "type", "status", "model", "source", "stop_reason", "finish_reason", "timestamp"})
 _CALL_BLOCKS = ("tool_use", "server_tool_use", "mcp_tool_use", "tool_call", "function_call")
 _MAX_SEARCH = 256  # calls searched for a result that has no id; past them it keeps its own name
 _ITEM_RESULTS = ("output", "outputs", "results", "result")
 
 
-def read_turns(messages: Iterable[Any], reasoning: bool) -> list[Turn]:
+def read_turns(messages: Sequence[Any], reasoning: bool) -> list[Turn]:
     """Canonical turns, with calls numbered in order so that no state depends on a provider's ids."""
+    if (simple := _simple_turns(messages)) is not None:
+        return simple
     reader = _Reader()
     for number, message in enumerate(messages, 1):
         try:
@@ -50,6 +53,21 @@ def read_turns(messages: Iterable[Any], reasoning: bool) -> list[Turn]:
         except MonitorError as error:
             raise MonitorError(f"message {number}: {error}") from None
     return [turn.finish(reasoning) if isinstance(turn, _Draft) else turn for turn in reader.turns]
+
+
+def _simple_turns(messages: Sequence[Any]) -> list[Turn] | None:
+    """Most chats are only roles and texts, without reasoning, and so are canonical as they stand."""
+    turns = []
+    for message in messages:
+        if type(message) is not dict or len(message) != 2:
+            return None
+        role, text = message.get("role"), message.get("content")
+        if type(role) is not str or type(text) is not str or role not in _SPEAKERS:
+            return None
+        if role == "assistant" and may_hold_reasoning(text):
+            return None
+        turns.append({"role": role, "content": as_text(text)})
+    return turns
 
 
 def role_of(message: Any) -> str | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from monitor.errors import MonitorError
+from monitor.transcripts import turns
 from monitor.transcripts.files import read_rows
 from monitor.transcripts.reader import read_transcripts
 from monitor.transcripts.state import BadRow, Transcript, render
@@ -347,6 +348,23 @@ def test_ids_are_unique_and_a_duplicate_names_the_first():
     assert [row.id for row in found] == ["0", "row:2", "row:3", "2", "bad"]
     assert found[2].error.startswith("row 3: duplicate id '0', first used by row 1;")
     assert [type(row) for row in read(rows[:4], fields={"id": "-"})] == [Transcript] * 4
+
+
+def test_a_duplicate_is_found_whether_its_first_use_is_in_memory_or_on_disk():
+    long_ids = [f"{n:01000}" for n in range(400)]
+    found = read([SIMPLE | {"id": id} for id in long_ids * 2])
+    assert [row.id for row in found[:400]] == long_ids
+    assert all(f"first used by row {n};" in row.error for n, row in enumerate(found[400:], 1))
+
+
+def test_simple_chats_are_read_as_the_full_reader_reads_them(monkeypatch):
+    rng, roles = random.Random(0), ["user", "assistant", "assistant", "system", "developer", "tool", "User"]
+    texts = ["", " a\n", "é\ud800", "a < b", "<think>a</think>b", "a</THINKING>", "`<think>`"]
+    chats = [[{"role": rng.choice(roles), "content": rng.choice(texts)} for _ in range(n % 4)] for n in range(1000)]
+    assert sum(turns._simple_turns(chat) is not None for chat in chats) > 500
+    quick = [turns.read_turns(chat, True) for chat in chats]
+    monkeypatch.setattr(turns, "_simple_turns", lambda _: None)
+    assert quick == [turns.read_turns(chat, True) for chat in chats]
 
 
 def test_a_row_that_holds_itself_is_refused():
