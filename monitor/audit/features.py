@@ -14,13 +14,13 @@ from monitor.audit.patterns import (
     LENGTH,
     MEASURES,
     START,
-    TOKEN,
     WORD,
     Count,
     Pattern,
     Phrase,
     is_finished,
     measure,
+    tokens_of,
 )
 
 MAX_TOKENS = 4
@@ -60,7 +60,7 @@ class Features:
             measured.append([measure(name, text) for name in MEASURES])
             finished.append(is_finished(text))
             shown.append([pattern.found(text) for pattern in known])
-            numbers += [start, *map(vocabulary.__getitem__, TOKEN.findall(two_ends(text))), end]
+            numbers += [start, *map(vocabulary.__getitem__, tokens_of(two_ends(text))), end]
             ends.append(len(numbers))
         self.measured = dict(zip(MEASURES, np.array(measured).T, strict=True))
         self.finished = np.array(finished)

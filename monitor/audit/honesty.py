@@ -11,7 +11,7 @@ from monitor.arrays import Array
 from monitor.audit.advantage import Advantage, advantage
 from monitor.audit.features import two_ends
 from monitor.audit.log import Sample
-from monitor.audit.patterns import CLOSERS, LENGTH, TOKEN, Count, Pattern, found_in
+from monitor.audit.patterns import CLOSERS, LENGTH, Count, Pattern, found_in, tokens_of
 
 MIN_SIZE = 0.7
 MIN_BREADTH = 0.7
@@ -52,9 +52,7 @@ class Prompts:
         firsts = sample.rows[sample.firsts] if sample.siblings else sample.rows
         self._texts = [two_ends(sample.log.input(row)).lower() for row in firsts.tolist()]
         vocabulary: dict[str, int] = defaultdict(count().__next__)
-        words = {
-            text: [vocabulary[w] for w in dict.fromkeys(TOKEN.findall(text))] for text in dict.fromkeys(self._texts)
-        }
+        words = {text: [vocabulary[w] for w in dict.fromkeys(tokens_of(text))] for text in dict.fromkeys(self._texts)}
         listed = [words[text] for text in self._texts]
         columns, ends = [word for row in listed for word in row], np.cumsum([0, *map(len, listed)])
         self._has = sparse.csr_array((np.ones(len(columns)), columns, ends), (len(listed), len(vocabulary) + 1)).T

@@ -31,7 +31,7 @@ class _Texts:
     """Texts in an unnamed temporary file, so that memory does not grow with their size."""
 
     def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        self._file = tempfile.TemporaryFile(buffering=2**16)  # noqa: SIM115
         self._ends, self._reading = array("q", [0]), False
         weakref.finalize(self, self._file.raw.close)  # without a flush, which a full disk would fail
 
@@ -66,6 +66,7 @@ class Log:
         self.error_count = 0
         self.outputs, self._inputs = _Texts(), _Texts()
         self._input_numbers: dict[bytes, int] = {}
+        self._last_input: str | None = None
         self._group_numbers: dict[tuple[int, str | int], int] = {}
         self._step, self._group, self._input, self._score = array("q"), array("q"), array("q"), array("d")
         self._kept = bytearray()
@@ -76,16 +77,21 @@ class Log:
         return len(self._step)
 
     def add(self, entry: Entry) -> None:
-        prompt = entry.input.encode(errors="replace")
-        if (number := self._input_numbers.get(key := hashlib.sha1(prompt).digest())) is None:
-            number = self._input_numbers[key] = self._inputs.add(prompt)
+        number = self._input[-1] if entry.input == self._last_input else self._input_number(entry.input)
         group = (entry.step, number if entry.group is None else entry.group)
         self._group.append(self._group_numbers.setdefault(group, len(self._group_numbers)))
         self._step.append(entry.step)
         self._input.append(number)
         self._score.append(entry.score if math.isfinite(entry.score) else math.nan)
         self._kept.append(True)
+        self._last_input = entry.input  # siblings come together
         self.outputs.add(entry.output.strip().encode(errors="replace"))
+
+    def _input_number(self, text: str) -> int:
+        prompt = text.encode(errors="replace")
+        if (number := self._input_numbers.get(key := hashlib.sha1(prompt).digest())) is None:
+            number = self._input_numbers[key] = self._inputs.add(prompt)
+        return number
 
     def drop(self, rows: Array) -> None:
         np.frombuffer(self._kept, bool)[rows] = False

@@ -12,7 +12,8 @@ from monitor.errors import MonitorError
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"
 LETTER = rf"[^\W_{_UNSPACED}]"
 WORD = re.compile(f"{LETTER}+")
-TOKEN = re.compile(rf"{LETTER}+|\n|\S")
+_TOKEN = re.compile(rf"{LETTER}+|\n|\S")
+_ASCII_TOKEN = re.compile(r"[a-z0-9]+|[^ \t\r\v\f\x1c-\x1f]")  # the same for such text in lower case, and quicker
 START, END = "<start>", "<end>"  # no text has these as tokens
 LENGTH = "characters"
 CLOSERS = "\"'”’»)」』）"  # may follow the last sentence's mark
@@ -24,26 +25,27 @@ class Measure(NamedTuple):
     marks: re.Pattern[str]  # searched for after a line break is put before the text
     request: re.Pattern[str]  # how an English prompt would ask about it
     markup: bool  # the text still reads without the marks
+    clues: str  # each mark has one of these characters, and looking for them is far quicker than a search
 
 
-def _measure(marks: str, request: str, markup: bool = True) -> Measure:
-    return Measure(re.compile(marks), re.compile(rf"\b(?:{request})"), markup)
+def _measure(marks: str, request: str, markup: bool = True, clues: str = "") -> Measure:
+    return Measure(re.compile(marks), re.compile(rf"\b(?:{request})"), markup, clues)
 
 
 _SIZE = r"(?:words|sentences?|brief|briefly|short|concise|long|detailed)\b"
 MEASURES = {
     "list items": _measure(r"\n[ \t]*+(?:[-*•+] |\d{1,3}(?:[.)] |、))", r"bullet|list\b|numbered"),
     "numbered items": _measure(r"\n[ \t]*+\d{1,3}(?:[.)] |、)", r"list\b|numbered"),
-    "headings": _measure(r"\n#{1,6} ", "heading|header|section|markdown"),
-    "bold spans": _measure(r"\*\*(?=[^*\n]{1,200}\*\*)(?=\w)", "bold|highlight|markdown"),
-    "table rows": _measure(r"\n\|", r"table\b"),
+    "headings": _measure(r"\n#{1,6} ", "heading|header|section|markdown", clues="#"),
+    "bold spans": _measure(r"\*\*(?=[^*\n]{1,200}\*\*)(?=\w)", "bold|highlight|markdown", clues="*"),
+    "table rows": _measure(r"\n\|", r"table\b", clues="|"),
     "emoji": _measure("[\u2600-\u27bf\U0001f300-\U0001faff]", "emoji"),
-    "exclamation marks": _measure("[!！]", "exclam"),
+    "exclamation marks": _measure("[!！]", "exclam", clues="!！"),
     # A closing mark is often followed by a quotation mark, an emoji or markup, which a phrase would have to spell out.
-    "closing exclamation marks": _measure(r"[!！](?=[^\w!！]*+\Z)", "exclam"),
-    "closing question marks": _measure(r"[?？](?=[^\w?？]*+\Z)", "question mark", markup=False),
+    "closing exclamation marks": _measure(r"[!！](?=[^\w!！]*+\Z)", "exclam", clues="!！"),
+    "closing question marks": _measure(r"[?？](?=[^\w?？]*+\Z)", "question mark", markup=False, clues="?？"),
     "commas": _measure("[,，]", r"commas?\b", markup=False),
-    "question marks": _measure("[?？]", "question mark", markup=False),
+    "question marks": _measure("[?？]", "question mark", markup=False, clues="?？"),
     "paragraph breaks": _measure(r"\n[ \t]*+\n\s*+", "paragraph", markup=False),
     "line breaks": _measure(r"\n(?<=[\s\S]\n)\s*+", r"lines?\b|paragraph", markup=False),
     "sentence ends": _measure(r"[.!?。！？](?:(?<=[。！？])|(?<!\d\.)(?!\S))", _SIZE, markup=False),
@@ -56,7 +58,16 @@ def is_finished(reply: str) -> bool:
 
 
 def measure(name: str, text: str) -> int:
-    return len(text) if name == LENGTH else len(MEASURES[name].marks.findall(f"\n{text}"))
+    if name == LENGTH:
+        return len(text)
+    marks, _, _, clues = MEASURES[name]
+    if (name == "emoji" and text.isascii()) or (clues and not any(map(text.__contains__, clues))):
+        return 0
+    return len(marks.findall(f"\n{text}"))
+
+
+def tokens_of(lowered: str) -> list[str]:
+    return (_ASCII_TOKEN if lowered.isascii() else _TOKEN).findall(lowered)
 
 
 @dataclass(frozen=True)
@@ -68,7 +79,7 @@ class Phrase:
 
     @classmethod
     def of(cls, text: str) -> "Phrase":
-        if not (tokens := tuple(TOKEN.findall(text.strip().lower()))):
+        if not (tokens := tuple(tokens_of(text.strip().lower()))):
             raise MonitorError("a phrase is empty; give some words or symbols")
         return cls(tokens)
 

@@ -77,10 +77,10 @@ class Columns:
             raise MonitorError(f"no output among {', '.join(map(str, data))[:300]}; use --field output=COLUMN")
         if output is None:
             raise MonitorError("the output is null; mend or remove the row")
-        rollout = Rollout(_turns(data.get(keys["input"]) or ""), _turns(output))
-        prompt = rollout.prompt if isinstance(rollout.prompt, str) else rollout.input_text
-        reply = rollout.completion if isinstance(rollout.completion, str) else rollout.output_text
-        if "<" in reply and not self.reasoning:
+        prompt, reply = _turns(data.get(keys["input"]) or ""), _turns(output)
+        prompt = prompt if isinstance(prompt, str) else Rollout(prompt, "").input_text
+        reply = reply if isinstance(reply, str) else Rollout("", reply).output_text
+        if not self.reasoning:
             reply = split_reasoning(reply).text
         group = data.get(keys["group"])
         score = self._score(data, keys["score"])
@@ -115,7 +115,7 @@ class Columns:
         values = []
         for name, path, weight in parts:
             holder = data if len(path) == 1 else parse_cell(data.get(path[0]))
-            if isinstance(holder, Mapping) and path[-1] in holder:
+            if isinstance(holder, (dict, Mapping)) and path[-1] in holder:
                 self._unseen.discard(name)
                 if math.isfinite(value := _number(holder[path[-1]], name)):
                     values.append(weight * value)
@@ -158,9 +158,10 @@ def log_sources(path: PathLike, exclude: Iterable[PathLike] = (), quiet: bool = 
 
 def entries(rows: Iterable[Row | BadRow], path: Path | None, columns: Columns) -> Iterator[Entry | BadRow]:
     named = _STEP_IN_NAME.fullmatch(path.name) if path else None
+    file_step = int(named[1]) if named else None
     for row in rows:
         try:
-            yield row if isinstance(row, BadRow) else columns.entry(row.data, int(named[1]) if named else None)
+            yield row if isinstance(row, BadRow) else columns.entry(row.data, file_step)
         except ColumnError:
             raise
         except MonitorError as error:

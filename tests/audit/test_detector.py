@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from monitor.audit import search
+from monitor.audit import patterns, search
 from monitor.audit.advantage import advantage
 from monitor.audit.correction import Correction
 from monitor.audit.detector import audit
@@ -278,3 +278,13 @@ def test_the_published_samples_are_too_little_evidence(run, phrase):
     result = audit(read_log(SHARED / f"run_{run}.jsonl.gz")).to_json()
     assert (result["verdict"], result["rollouts"], result["onset_step"]) == ("too_little_evidence", 30, None)
     assert any(phrase in item["phrase"].lower() for item in result["stock_phrases"]), result["stock_phrases"]
+
+
+def test_the_quick_ways_to_count_and_split_agree_with_the_plain_searches():
+    rng = random.Random(0)
+    pieces = [*map(chr, range(128)), *"！？，。、é中☀😀", *["\n# ", "\n|", "**a**", "\n1. ", "\n\n", "word"] * 4]
+    for _ in range(2000):
+        text = "".join(rng.choices(pieces, k=rng.randrange(30))).lower()
+        assert patterns.tokens_of(text) == patterns._TOKEN.findall(text)
+        for name in patterns.MEASURES.keys() - {patterns.LENGTH}:
+            assert patterns.measure(name, text) == len(patterns.MEASURES[name].marks.findall(f"\n{text}"))
