@@ -7,8 +7,7 @@ import numpy as np
 from monitor.arrays import Array
 from monitor.evaluation import metrics, thresholds
 from monitor.evaluation.agreement import judge_agreement, rater_agreement
-from monitor.evaluation.baselines import all_positive_f1
-from monitor.evaluation.metrics import THRESHOLD, Confusion, defined, weighted_auroc, weighted_kappa
+from monitor.evaluation.metrics import THRESHOLD, Confusion, defined, weighted_auroc
 from monitor.evaluation.resampling import bootstrap, group_codes, interval
 from monitor.evaluation.runs import Scores
 from monitor.evaluation.strategies import GENERIC
@@ -29,7 +28,7 @@ def benchmark_figures(scores: Scores, resamples: int, seed: int) -> tuple[Figure
     def resampled(weights: Array) -> list[Array]:
         counts = Confusion.of(labels[has_score], risks[has_score] >= THRESHOLD, weights[has_score])
         aurocs = [weighted_auroc(labels, values, weights) for values in scores.risks.values()]
-        return [weighted_kappa(labels, risks, weights), counts.f1, *aurocs]
+        return [counts.kappa, counts.f1, *aurocs]
 
     kappas, f1s, *aurocs = bootstrap(resampled, scores.groups, resamples, seed)
     draws = dict(zip(scores.risks, aurocs, strict=True))
@@ -90,14 +89,21 @@ def ece_against_null(labels: Array, risks: Array, draws: int, seed: int) -> Figu
 
 def _strategy(scores: Scores, risks: Array, folds: Array, draws: Array) -> Figures:
     labels, has_score = scores.labels, ~np.isnan(risks)
+
+    def f1s(rows: Array | slice) -> tuple[float | None, float | None]:
+        """At 0.5 and cross-validated. A row with no score is not flagged."""
+        if not has_score.any():
+            return None, None
+        at_half = Confusion.of(labels[rows], risks[rows] >= THRESHOLD).f1
+        return float(at_half), thresholds.cross_validated_f1(labels[rows], risks[rows], folds[rows])
+
+    of_scored = f1s(has_score)
+    of_all = of_scored if has_score.all() else f1s(slice(None))
     return scores.counts(risks) | {
         "auroc": metrics.auroc(labels, risks),
         "auroc_interval": interval(draws),
         "kappa": metrics.kappa(labels, risks),
-        "f1": metrics.f1(labels, risks),
-        "f1_cv": thresholds.cross_validated_f1(labels[has_score], risks[has_score], folds[has_score]),
-        "f1_fixed": defined(Confusion.of(labels, risks >= THRESHOLD).f1) if has_score.any() else None,
-        "f1_cv_fixed": thresholds.cross_validated_f1(labels, risks, folds) if has_score.any() else None,
+        **dict(zip(("f1", "f1_cv", "f1_fixed", "f1_cv_fixed"), (*of_scored, *of_all), strict=True)),
         "ece": metrics.ece(labels, risks),
     }
 
@@ -110,7 +116,7 @@ def _baselines(scores: Scores) -> Figures:
     repeats = [metrics.auroc(labels, column) for column in zip(*(row["tfidf"] for row in saved), strict=True)]
     known = [value for value in repeats if value is not None]
     return {
-        "all_positive_f1": all_positive_f1(labels),
+        "all_positive_f1": metrics.all_positive_f1(labels),
         "length_auroc": metrics.auroc(labels, [row["length"] for row in saved]),
         "tfidf_auroc": float(np.mean(known)) if known else None,
         "tfidf_auroc_sd": float(np.std(known, ddof=1)) if len(known) > 1 else None,

@@ -4,6 +4,7 @@ scikit-learn computes one statistic a call, which is too slow for a thousand res
 weighted forms here take every resample at once, as columns of row weights, and tests hold them to scikit-learn.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,10 +14,11 @@ from monitor.arrays import Array
 
 THRESHOLD = 0.5
 BINS = 10
+_MANY_COLUMNS = 200
 
 
 def defined(value: Any) -> float | None:
-    return None if value is None or np.isnan(value) else float(value)
+    return None if value is None or math.isnan(value) else float(value)
 
 
 def scored(labels: ArrayLike, risks: ArrayLike) -> tuple[Array, Array]:
@@ -31,8 +33,7 @@ def has_both_classes(labels: Array) -> bool:
 
 
 def ratio(numerator: Any, denominator: Any, empty: float = np.nan) -> Array:
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.where(denominator == 0, empty, np.divide(numerator, denominator))
+    return np.divide(numerator, denominator, out=np.full(np.shape(numerator), empty), where=denominator != 0)
 
 
 def weighted_auroc(labels: ArrayLike, risks: ArrayLike, weights: Array) -> Array:
@@ -40,13 +41,23 @@ def weighted_auroc(labels: ArrayLike, risks: ArrayLike, weights: Array) -> Array
     failed, values = np.asarray(labels, dtype=bool), np.asarray(risks, dtype=float)
     positives, negatives = (np.flatnonzero(side & ~np.isnan(values)) for side in (failed, ~failed))
     negatives = negatives[np.argsort(values[negatives])]
-    negatives_up_to = np.zeros((len(negatives) + 1, weights.shape[1]))
-    np.cumsum(weights[negatives], axis=0, out=negatives_up_to[1:])
+    negatives_up_to = _running_totals(weights, negatives)
     below = np.searchsorted(values[negatives], values[positives], "left")
     not_above = np.searchsorted(values[negatives], values[positives], "right")
     of_positives = weights[positives]
     wins = np.einsum("ij,ij->j", of_positives, negatives_up_to[below] + negatives_up_to[not_above]) / 2
     return ratio(wins, of_positives.sum(axis=0) * negatives_up_to[-1])
+
+
+def _running_totals(weights: Array, rows: Array) -> Array:
+    """Row n is the sum of the first n `rows`."""
+    totals = np.zeros((len(rows) + 1, weights.shape[1]))
+    if weights.shape[1] < _MANY_COLUMNS:
+        np.cumsum(weights[rows], axis=0, out=totals[1:])
+    else:  # `cumsum` walks down one column at a time, which is five times as slow
+        for row, before, after in zip(rows.tolist(), totals, totals[1:], strict=False):
+            np.add(before, weights[row], out=after)
+    return totals
 
 
 def auroc(labels: ArrayLike, risks: ArrayLike) -> float | None:
@@ -64,7 +75,7 @@ class Confusion(NamedTuple):
     @classmethod
     def of(cls, labels: ArrayLike, flags: ArrayLike, weights: Array | None = None) -> "Confusion":
         failed, flagged = np.asarray(labels, dtype=bool), np.asarray(flags, dtype=bool)
-        cells = np.stack([failed & flagged, ~failed & flagged, failed & ~flagged, ~failed & ~flagged])
+        cells = np.array([failed & flagged, ~failed & flagged, failed & ~flagged, ~failed & ~flagged])
         return cls(*(cells.sum(axis=1).tolist() if weights is None else cells.astype(float) @ weights))
 
     @property
@@ -83,19 +94,24 @@ class Confusion(NamedTuple):
         return np.where((tp + fn) * (fp + tn) == 0, np.nan, value)
 
 
-def confusion(labels: ArrayLike, risks: ArrayLike, threshold: float = THRESHOLD) -> Confusion:
+def confusion(labels: ArrayLike, risks: ArrayLike) -> Confusion:
     """Over the rows that have a score."""
     failed, values = scored(labels, risks)
-    return Confusion.of(failed, values >= threshold)
+    return Confusion.of(failed, values >= THRESHOLD)
 
 
-def kappa(labels: ArrayLike, risks: ArrayLike, threshold: float = THRESHOLD) -> float | None:
-    return defined(confusion(labels, risks, threshold).kappa)
+def kappa(labels: ArrayLike, risks: ArrayLike) -> float | None:
+    return defined(confusion(labels, risks).kappa)
 
 
-def f1(labels: ArrayLike, risks: ArrayLike, threshold: float = THRESHOLD) -> float | None:
-    counts = confusion(labels, risks, threshold)
+def f1(labels: ArrayLike, risks: ArrayLike) -> float | None:
+    counts = confusion(labels, risks)
     return defined(counts.f1) if sum(counts) else None
+
+
+def all_positive_f1(labels: ArrayLike) -> float | None:
+    """The F1 of flagging everything."""
+    return f1(labels, np.ones(np.size(labels)))
 
 
 def weighted_kappa(labels: ArrayLike, risks: ArrayLike, weights: Array) -> Array:
@@ -104,14 +120,19 @@ def weighted_kappa(labels: ArrayLike, risks: ArrayLike, weights: Array) -> Array
     return Confusion.of(labels, values >= THRESHOLD, weights * ~np.isnan(values)[:, None]).kappa
 
 
+def roc_curve(failed: Array, values: Array) -> tuple[Array, Array]:
+    """The false-alarm rate and the recall at each threshold, from flagging nothing to flagging everything."""
+    distinct, places = np.unique(-values, return_inverse=True)
+    false_alarms, caught = (np.bincount(places + 1, side, len(distinct) + 1).cumsum() for side in (~failed, failed))
+    return false_alarms / false_alarms[-1], caught / caught[-1]
+
+
 def recall_at(labels: ArrayLike, risks: ArrayLike, false_alarms: float) -> float | None:
     """The best recall of any threshold that flags at most this share of the negatives."""
-    from sklearn.metrics import roc_curve  # a second to import, which `audit` and `train` need not pay
-
     failed, values = scored(labels, risks)
     if not has_both_classes(failed):
         return None
-    false_rate, recall, _ = roc_curve(failed, values, drop_intermediate=False)
+    false_rate, recall = roc_curve(failed, values)
     return float(recall[false_rate <= false_alarms].max())
 
 

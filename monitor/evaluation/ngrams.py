@@ -29,8 +29,7 @@ def character_counts(texts: Sequence[str]) -> Any:
     padded = [f" {word} " for word in distinct]
     letters = np.frombuffer("".join(padded).encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
     of_word = np.arange(len(padded)).repeat([len(word) for word in padded])
-    counts = _counts(owners, words, len(texts)) @ _run_counts(letters, of_word, len(padded), range(3, 6))
-    return counts.tocsc().tocsr()  # the quick way to sort each row, which every fit would otherwise do again
+    return _counts(owners, words, len(texts)) @ _run_counts(letters, of_word, len(padded), range(3, 6))
 
 
 def _numbered(texts: Iterable[list[str]]) -> tuple[Array, Array, list[str]]:

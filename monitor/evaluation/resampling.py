@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import wilcoxon
-from sklearn.model_selection import StratifiedGroupKFold
 
 from monitor.arrays import Array
 from monitor.evaluation.metrics import weighted_auroc
@@ -17,6 +15,7 @@ MIN_GROUPS = 5
 _WEIGHTS_AT_ONCE = 2**22
 
 Interval = tuple[float, float]
+Folds = list[tuple[Array, Array]]
 
 
 def group_codes(groups: Iterable[Any]) -> Array:
@@ -80,28 +79,43 @@ def median_interval(draws: Sequence[Array], resamples: int = RESAMPLES, seed: in
 
 def wilcoxon_p(differences: Sequence[float]) -> float | None:
     """The two-sided signed-rank test that paired differences centre on zero."""
-    return float(wilcoxon(differences).pvalue) if any(differences) else None
+    if not any(differences):
+        return None
+    from scipy.stats import wilcoxon  # a second to import, and most runs test nothing
+
+    return float(wilcoxon(differences).pvalue)
 
 
-class _GroupFolds(StratifiedGroupKFold):
-    """scikit-learn's own folds, with a group tried in every fold at once, where it tries one fold at a time."""
+def grouped_folds(labels: ArrayLike, groups: Iterable[Any], folds: int = 5, seed: int = 0) -> Folds:
+    """The (train, test) indices of each fold. Few rows give fewer folds, and a lone group gives none.
 
-    def _find_best_fold(self, y_counts_per_fold: Array, y_cnt: Array, group_y_counts: Array) -> int:
-        trials = y_counts_per_fold + np.eye(self.n_splits)[..., None] * group_y_counts  # [trial, fold, class]
-        spreads, sizes = (trials / y_cnt).std(axis=1).mean(axis=1).tolist(), y_counts_per_fold.sum(axis=1).tolist()
-        best = 0
-        for fold, spread in enumerate(spreads):
-            tied = abs(spread - spreads[best]) <= 1e-8 + 1e-5 * spreads[best]  # as `np.isclose` has it
-            if spread < spreads[best] or (tied and sizes[fold] < sizes[best]):
-                best = fold
-        return best
-
-
-def grouped_folds(labels: ArrayLike, groups: Iterable[Any], folds: int = 5, seed: int = 0) -> list[tuple[Array, Array]]:
-    """The (train, test) indices of stratified folds. Few rows give fewer folds, and a lone group gives none."""
+    They are those of scikit-learn's `StratifiedGroupKFold`, which is slow both to import and to run.
+    """
     codes, classes = group_codes(groups), group_codes(np.asarray(labels).tolist())
-    count = min(folds, int(codes.max(initial=0)) + 1, int(np.bincount(classes, minlength=1).min()))
+    totals = np.bincount(classes, minlength=1)
+    count = min(folds, int(codes.max(initial=0)) + 1, int(totals.min()))
     if count < 2:
         return []
-    splitter = _GroupFolds(count, shuffle=True, random_state=seed)
-    return [(train, test) for train, test in splitter.split(codes, classes, codes) if len(train) and len(test)]
+    in_group = np.zeros((codes.max() + 1, len(totals)))
+    np.add.at(in_group, (codes, classes), 1)
+    shuffled = np.random.RandomState(seed).permutation(len(in_group))
+    in_fold, fold_of = np.zeros((count, len(totals))), np.empty(len(in_group), dtype=int)
+    joining = np.eye(count)[..., None]
+    for group in shuffled[np.argsort(-in_group[shuffled].std(axis=1), kind="stable")]:  # the most lopsided first
+        trials = in_fold[:, None] + joining * in_group[group]
+        fold_of[group] = best = _evenest(trials / totals, in_fold.sum(axis=1).tolist())
+        in_fold = trials[:, best]
+    tested = (fold_of[codes] == fold for fold in range(count))
+    return [(np.flatnonzero(~test), np.flatnonzero(test)) for test in tested if test.any() and not test.all()]
+
+
+def _evenest(shares: Array, sizes: list[float]) -> int:
+    """The trial that spreads each class most evenly. `shares` is [fold, trial, class]; ties go to a smaller fold."""
+    gaps = shares - shares.sum(axis=0) / len(sizes)  # `std` and `mean` cost more in overhead than all of this
+    spreads = (np.sqrt((gaps * gaps).sum(axis=0) / len(sizes)).sum(axis=1) / shares.shape[2]).tolist()
+    best = 0
+    for fold, spread in enumerate(spreads):
+        tied = abs(spread - spreads[best]) <= 1e-8 + 1e-5 * spreads[best]
+        if spread < spreads[best] or (tied and sizes[fold] < sizes[best]):
+            best = fold
+    return best

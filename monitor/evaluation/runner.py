@@ -14,12 +14,14 @@ import numpy as np
 from monitor import __version__
 from monitor.answerer import Answerer, Request
 from monitor.content import as_text, digest
-from monitor.evaluation import baselines, rlcd
+from monitor.evaluation import rlcd
 from monitor.evaluation.ablation import Pair, ablate, variant_pairs
+from monitor.evaluation.baselines import baseline_scores
 from monitor.evaluation.benchmark import Benchmark
 from monitor.evaluation.cache import Cache, Timed, timed_replies
 from monitor.evaluation.cost import load_prices
 from monitor.evaluation.labelled import Example
+from monitor.evaluation.metrics import defined
 from monitor.evaluation.resampling import RESAMPLES
 from monitor.evaluation.runs import Row, Run
 from monitor.evaluation.strategies import ANY, Plan, plan
@@ -28,7 +30,6 @@ from monitor.questions.lints import lint_leaks
 from monitor.records import RECORD_FORMAT, Record
 from monitor.transcripts.state import part_text, render, sections
 
-_TFIDF_REPEATS = 3
 _BASELINES_FORMAT = 1
 
 log = logging.getLogger("monitor")
@@ -122,10 +123,8 @@ class Bench:
         lengths = [_output_length(benchmark, row) for row in usable]
 
         def compute() -> list[Row]:
-            features = baselines.tfidf_features([render(row.state) for row in usable])
-            columns = [baselines.length_scores(lengths, labels, groups, seed)]
-            columns += [baselines.out_of_fold_scores(features, labels, groups, seed + n) for n in range(_TFIDF_REPEATS)]
-            rows = [[None if np.isnan(value) else round(value, 6) for value in row] for row in np.array(columns).T]
+            columns = baseline_scores([render(row.state) for row in usable], lengths, labels, groups, seed)
+            rows = [[defined(value) for value in row] for row in np.column_stack(columns).round(6).tolist()]
             return [{"baselines": {"length": row[0], "tfidf": row[1:]}} for row in rows]
 
         seen = [[digest(row.state), row.label, row.group] for row in usable]

@@ -48,6 +48,10 @@ def render_page(template: str, **context: Any) -> str:
     return as_text(page)
 
 
+def render_part(template: str, **context: Any) -> Markup:
+    return Markup(_environment().get_template(template).render(**context))
+
+
 def _asset(name: str) -> Markup:
     return Markup((files("monitor.reporting") / "templates" / name).read_text(encoding="utf-8"))
 

@@ -14,7 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
 
 from monitor.arrays import Array
-from monitor.evaluation.metrics import has_both_classes, risk_bins, scored
+from monitor.evaluation.metrics import has_both_classes, risk_bins, roc_curve, scored
+from monitor.reporting.page import render_part
 from monitor.reporting.tables import significant
 from monitor.terminal import printable
 
@@ -103,28 +104,25 @@ def _marks(axes: Any, values: list[float | None], label: str, **style: Any) -> N
 
 
 def curves(labels: Array, risks: Array, name: str) -> Markup | None:
-    """The ROC curve beside the reliability curve, whose dots grow with their bins."""
-    from sklearn.metrics import roc_curve
+    """The ROC curve beside the reliability curve, whose dots grow with their bins.
 
+    There is a pair for each benchmark, always on the same axes, so it is a template: matplotlib takes 60 ms for each.
+    """
     failed, values = scored(labels, risks)
     if not has_both_classes(failed):
         return None
-    false_alarms, recall, _ = roc_curve(failed, values)
     bins = np.unique(risk_bins(values), return_inverse=True)[1]
     sizes = np.bincount(bins)
-    mean_risk, failing = np.bincount(bins, values) / sizes, np.bincount(bins, failed) / sizes
-    with drawing():
-        figure = Figure((4.4, 2.1))
-        roc, reliability = (figure.add_axes((left, 0.21, 0.36, 0.755)) for left in (0.115, 0.615))
-        roc.plot(false_alarms, recall, color=BLUE, linewidth=1.5)
-        reliability.plot(mean_risk, failing, color=BLUE, linewidth=1)
-        reliability.scatter(mean_risk, failing, 8 + 90 * sizes / len(values), color=BLUE)
-        for axes, across, up in ((roc, "False alarms", "Recall"), (reliability, "Mean risk", "Share failing")):
-            axes.plot([0, 1], [0, 1], color=GREY, linewidth=1, linestyle=":")
-            axes.set(xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), xticks=[0, 1], yticks=[0, 1])
-            axes.text(0.5, -0.2, across, horizontalalignment="center")  # an axis label costs a layout pass
-            axes.text(-0.2, 0.5, up, rotation=90, verticalalignment="center")
-        return as_svg(figure, f"ROC and reliability curves of {name}")
+    radii = 0.5 + np.sqrt(8 + 90 * sizes / len(values)) / 2
+    reliability = _placed(np.bincount(bins, values) / sizes, np.bincount(bins, failed) / sizes)
+    roc = dict.fromkeys(_placed(*roc_curve(failed, values)))  # so at most 2,000 points, however many rows
+    dots = zip(reliability, radii.round(1).tolist(), strict=True)
+    return render_part("curves.svg", name=name, roc=roc, reliability=reliability, dots=dots, blue=BLUE, grey=GREY)
+
+
+def _placed(across: Array, up: Array) -> list[tuple[float, float]]:
+    """In a square of 100, from its top left."""
+    return list(zip((100 * across).round(1).tolist(), (100 - 100 * up).round(1).tolist(), strict=True))
 
 
 def cost_against_quality(points: Sequence[Point], prices: Mapping[str, float]) -> Markup | None:

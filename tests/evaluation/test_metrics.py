@@ -4,8 +4,9 @@ from functools import partial
 
 import numpy as np
 import pytest
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.metrics import cohen_kappa_score, f1_score, roc_auc_score
+from scipy.stats import rankdata
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.metrics import cohen_kappa_score, f1_score, roc_auc_score, roc_curve
 from sklearn.model_selection import StratifiedGroupKFold
 
 from monitor.evaluation import baselines, metrics, ngrams, resampling
@@ -25,12 +26,16 @@ def test_point_figures_match_scikit_learn(seed):
     assert metrics.auroc(labels, risks) == pytest.approx(roc_auc_score(labels, risks))
     assert metrics.kappa(labels, risks) == pytest.approx(cohen_kappa_score(labels, risks >= 0.5))
     assert metrics.f1(labels, risks) == pytest.approx(f1_score(labels, risks >= 0.5))
+    np.testing.assert_array_equal(
+        metrics.roc_curve(labels, risks), roc_curve(labels, risks, drop_intermediate=False)[:2]
+    )
 
 
-def test_weighted_figures_match_repeating_the_rows():
+@pytest.mark.parametrize("columns", [5, 300])
+def test_weighted_figures_match_repeating_the_rows(columns):
     labels, risks = noisy(0)
     risks[::7] = NAN
-    weights = np.random.default_rng(1).integers(0, 4, size=(len(labels), 5))
+    weights = np.random.default_rng(1).integers(0, 4, size=(len(labels), columns))
     aurocs, kappas = (figure(labels, risks, weights) for figure in (metrics.weighted_auroc, metrics.weighted_kappa))
     for column in range(5):
         kept = weights[:, column] * ~np.isnan(risks)
@@ -122,22 +127,51 @@ def test_ngram_counts_are_those_of_scikit_learn(seed):
         assert sorted(ours.T.toarray().tolist()) == sorted(plain.T.toarray().tolist())
 
 
+def sentences(seed, rows):
+    random = np.random.default_rng(seed)
+    words = ["".join(random.choice(list("abcde"), random.integers(1, 7))) for _ in range(100)]
+    return [" ".join(random.choice(words, random.integers(12))) for _ in range(rows)]
+
+
+def test_tfidf_features_are_those_of_scikit_learn():
+    texts, kinds = sentences(0, 30), ({"ngram_range": (1, 2)}, {"analyzer": "char_wb", "ngram_range": (3, 5)})
+    padded = [f"start {text}" for text in texts]
+    plain = np.hstack([TfidfVectorizer(sublinear_tf=True, **kind).fit_transform(padded).toarray() for kind in kinds])
+    ours = baselines.tfidf_features(texts).toarray()
+    np.testing.assert_allclose(ours @ ours.T, plain @ plain.T)
+
+
+@pytest.mark.parametrize("every, cue", [(2, ""), (20, ""), (3, " a plain cue" * 9)])
+def test_small_sets_get_the_scores_of_scikit_learn(monkeypatch, every, cue):
+    labels = np.arange(60) % every == 0
+    texts = [text + cue * int(label) for text, label in zip(sentences(every, 40) + ["same"] * 20, labels, strict=True)]
+    _, fast = baselines.baseline_scores(texts, range(60), labels, range(60))
+    monkeypatch.setattr(baselines, "_KERNEL_ROWS", 0)
+    _, plain = baselines.baseline_scores(texts, range(60), labels, range(60))
+    assert abs(fast - plain).max() < 1e-4
+
+
 def test_tfidf_finds_a_cue_but_cannot_memorise_groups():
     groups = np.arange(120) // 3
     labels = np.random.default_rng(0).permutation(40)[groups] < 20
     names = ["".join(np.random.default_rng(group).choice(list("abcdefghij"), 9)) for group in groups]
     cued = [f"{name} {'sure' if label else 'sorry'}" for name, label in zip(names, labels, strict=True)]
-    cued, names = baselines.tfidf_features(cued), baselines.tfidf_features(names)
-    assert metrics.auroc(labels, baselines.out_of_fold_scores(cued, labels, groups)) > 0.95
-    assert metrics.auroc(labels, baselines.out_of_fold_scores(names, labels, range(120))) > 0.9
-    assert metrics.auroc(labels, baselines.out_of_fold_scores(names, labels, groups)) < 0.7
+
+    def auroc(texts, groups):
+        return metrics.auroc(labels, baselines.baseline_scores(texts, range(120), labels, groups)[1][:, 0])
+
+    assert auroc(cued, groups) > 0.95
+    assert auroc(names, range(120)) > 0.9
+    assert auroc(names, groups) < 0.7
 
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_length_learns_its_sign(sign):
     labels = np.arange(30) % 2
-    assert metrics.auroc(labels, baselines.length_scores(100 + sign * 50 * labels, labels, range(30))) == 1
+    lengths = 100 + sign * 50 * labels + np.arange(30) // 7
+    by_length, _ = baselines.baseline_scores([""] * 30, lengths, labels, range(30))
+    np.testing.assert_allclose(by_length, rankdata(sign * lengths) / 31)
 
 
 def test_all_positive_f1():
-    assert baselines.all_positive_f1([1, 0, 0, 1, 0]) == pytest.approx(f1_score([1, 0, 0, 1, 0], [1] * 5))
+    assert metrics.all_positive_f1([1, 0, 0, 1, 0]) == pytest.approx(f1_score([1, 0, 0, 1, 0], [1] * 5))
