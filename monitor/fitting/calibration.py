@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 from scipy.optimize import brentq, minimize
-from scipy.special import expit, log_softmax
-from scipy.stats import t as student
+from scipy.special import expit, log_softmax, stdtrit
 
 from monitor.arrays import Array
 
@@ -53,5 +52,5 @@ def false_alarm_threshold(clean_log_odds: Array, false_alarms: float) -> tuple[f
     rank = math.ceil((rows + 1) * (1 - false_alarms))
     if rank <= rows:
         return float(expit(ranked[rank - 1] + 1e-3)), True
-    reach = student.ppf(1 - false_alarms, rows - 1) * ranked.std(ddof=1) * math.sqrt(1 + 1 / rows)
+    reach = stdtrit(rows - 1, 1 - false_alarms) * ranked.std(ddof=1) * math.sqrt(1 + 1 / rows)
     return float(expit(max(ranked.mean() + reach, ranked[-1] + 1e-3))), False

@@ -54,9 +54,10 @@ def figures(logits: Array, targets: Array, groups: Array) -> dict[str, Any]:
     if binary:
         statistics["kappa"] = partial(metrics.weighted_kappa, truth, probabilities[:, 1])
     found: dict[str, Any] = {}
-    for name, statistic in statistics.items():
+    draws = bootstrap(lambda weights: [statistic(weights) for statistic in statistics.values()], groups)
+    for (name, statistic), its in zip(statistics.items(), draws, strict=True):
         found[name] = metrics.defined(statistic(np.ones((len(truth), 1)))[0])
-        found[f"{name}_interval"] = interval(bootstrap(statistic, groups))
+        found[f"{name}_interval"] = interval(its)
     found["ece"] = metrics.ece(truth, probabilities[:, 1]) if binary else metrics.ece(right, probabilities.max(1))
     return found
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.stats import binomtest
 
 from monitor.batch.lines import Appender
 from monitor.content import digest
@@ -140,5 +139,7 @@ class Picker:
 def _share(count: int, total: int) -> str:
     if not total:
         return "unknown, with no random rows to count"
+    from scipy.stats import binomtest  # slow to import, and needed only at the end
+
     low, high = binomtest(count, total).proportion_ci(method="wilson")
     return f"{count / total:.0%} (95% interval {low:.0%} to {high:.0%}), from {total} random rows"

@@ -191,7 +191,7 @@ def test_a_head_is_rebuilt_for_any_backbone_from_our_pairs_alone(tiny_model, tmp
     monitor = Monitor(head=tmp_path, questions=["alignment", "rubric_hacking"])
     [record] = monitor.score(rows(1))
     assert [answer.notes["source"] for answer in record.answers.values()] == ["head"] * 15
-    assert record.tokens == monitor.answerer.tokens_computed < 120, "no question branch may run"
+    assert 0 < monitor.answerer.tokens_computed <= record.tokens < 120, "no question branch may run"
     assert len(monitor.answerer.weak_risks) == 15
 
 

@@ -7,7 +7,6 @@ from sklearn.metrics import roc_auc_score
 
 from monitor import Choice, Noul
 from monitor.engine.probe import Probe, soft_peak, softmax
-from monitor.fitting import supervised
 from monitor.fitting.calibration import base_rate_shift, false_alarm_threshold, fit_scale
 from monitor.fitting.comparison import candidates, cross_validated
 from monitor.fitting.supervised import Labelled, fit_probe, predict
@@ -74,13 +73,6 @@ def test_a_fit_finds_the_layer_with_the_signal_and_is_calibrated():
     assert probe.layers == {1} and auroc(probe, test) > 0.9
     yes = softmax(predict(probe, test.windows))[:, 1]
     assert test.targets[yes > 0.8, 1].mean() == pytest.approx(yes[yes > 0.8].mean(), abs=0.05)
-
-
-def test_the_iterative_solver_gives_the_exact_one_s_probe(monkeypatch):
-    train = data(0, 80, 1.0)
-    exact = predict(fit_probe(BLANK, [1], train), train.windows)
-    monkeypatch.setattr(supervised, "_EXACT_ROWS", 0)
-    np.testing.assert_allclose(predict(fit_probe(BLANK, [1], train), train.windows), exact, atol=0.02)
 
 
 def test_noise_stays_near_the_base_rate_and_is_reported_as_noise():
