@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Self
 
 from monitor.answerer import Answerer, Request
@@ -130,12 +131,11 @@ _MAX_WAITING_ERRORS = 10_000
 
 def _records(answerer: Answerer, battery: Battery, rows: Iterator[Transcript | BadRow]) -> Iterator[Record]:
     waiting: deque[Record | tuple[str, str]] = deque()
-    exhausted = False
+    model = answerer.identity["model"]
 
-    def requests() -> Iterator[Request]:
-        nonlocal exhausted
+    def requests(first: Transcript) -> Iterator[Request]:
         errors = 0
-        for row in rows:
+        for row in chain([first], rows):
             if isinstance(row, Transcript):
                 waiting.append((row.id, row.origin))
                 yield Request(row.state, battery.questions, row.id)
@@ -144,13 +144,15 @@ def _records(answerer: Answerer, battery: Battery, rows: Iterator[Transcript | B
                 errors += 1
                 if errors == _MAX_WAITING_ERRORS:  # answerers read ahead by requests, so bad rows could pile up
                     return
-        exhausted = True
 
-    while not exhausted:
-        for reply in answerer.answer(requests()):
-            while isinstance(row := waiting.popleft(), Record):
-                yield row
-            yield Record.from_reply(row[0], reply, battery, answerer.identity["model"], row[1])
+    for row in rows:
+        if isinstance(row, BadRow):  # with no request before it, it need not wait
+            yield Record(row.id, error=row.error)
+            continue
+        for reply in answerer.answer(requests(row)):
+            while isinstance(asked := waiting.popleft(), Record):
+                yield asked
+            yield Record.from_reply(asked[0], reply, battery, model, asked[1])
         while waiting:
             error = waiting.popleft()
             assert isinstance(error, Record), "the answerer gave fewer replies than it took requests"

@@ -15,6 +15,7 @@ from monitor.records import Record
 MAX_LINE_BYTES = 64 * 2**20
 _OPENING = b'{"id": '
 _SYNC_SECONDS = 5.0
+_as_json = json.JSONEncoder(check_circular=False).encode
 
 
 class Scored(NamedTuple):
@@ -24,7 +25,7 @@ class Scored(NamedTuple):
     stored: bytes = b""  # the line that `row` was read from, if it is unchanged
 
     def line(self) -> bytes:
-        return self.stored or json.dumps(self.row).encode() + b"\n"
+        return self.stored or _as_json(self.row).encode() + b"\n"
 
 
 def read_scores(path: Path) -> Iterator[Scored]:

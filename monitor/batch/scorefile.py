@@ -59,17 +59,22 @@ class ScoreFile:
 
     def _load(self) -> None:
         whole = False
+
+        def reusable(source: Path) -> Iterator[Scored]:
+            nonlocal whole
+            for scored in read_scores(source):
+                if not _is_stamped(scored):
+                    raise MonitorError(f"{source} has records that do not say what they were computed with")
+                self._resuming = not self.overwrite
+                if scored.record.error is None:
+                    whole = whole or "selection" not in scored.row
+                    if self._resuming:
+                        self._stamps.add(scored.row["run"])
+                        yield scored
+
         try:
-            for source in (self.path, self.spare) if self.spare.exists() else (self.path,):
-                for scored in read_scores(source):
-                    if not _is_stamped(scored):
-                        raise MonitorError(f"{source} has records that do not say what they were computed with")
-                    self._resuming = not self.overwrite
-                    if scored.record.error is None:
-                        whole = whole or "selection" not in scored.row
-                        if self._resuming:
-                            self._stamps.add(scored.row["run"])
-                            self.earlier.add(scored, in_output=source == self.path)
+            if self.selection or not self.overwrite:
+                self.earlier.load(reusable(self.path), reusable(self.spare) if self.spare.exists() else ())
         except MonitorError as error:
             if not self.overwrite:
                 raise MonitorError(f"{error}; {_REMEDY}") from None
@@ -99,7 +104,7 @@ class ScoreFile:
         before = self._before.get("inputs")
         if self.earlier.empty or (before and set(before) <= set(names)):
             return
-        if not any(self.earlier.find(state, "") for state in opening_states):
+        if not any(map(self.earlier.holds, opening_states)):
             named = f" ({', '.join(before[:3])})" if before else ""
             raise MonitorError(f"{self.path} holds the scores of other input{named}; {_REMEDY}")
 
@@ -113,7 +118,7 @@ class ScoreFile:
                     if scored.reused:
                         self.earlier.claim(scored.row["state_digest"])
                     editor.write(scored)
-                    if not self.earlier.unclaimed_in_output:
+                    if editor.drafting and not self.earlier.unclaimed_in_output():
                         editor.adopt_draft()
                 except OSError as error:
                     raise self._unwritable(error) from None
@@ -132,7 +137,7 @@ class ScoreFile:
         return _Editor(self.path, self._draft, self.spare)
 
     def _finish(self, editor: "_Editor", about: Mapping[str, Any]) -> None:
-        self.set_aside = self.earlier.unclaimed_in_output
+        self.set_aside = self.earlier.unclaimed_in_output()
         editor.finish(line for line, in_output in self.earlier.unclaimed() if in_output)
         with closing(Appender(self._draft)) as draft:
             for line, _ in self.earlier.unclaimed():
@@ -149,8 +154,8 @@ class ScoreFile:
 
 
 def _is_stamped(scored: Scored) -> bool:
-    stamps = ("run", "state_digest") if scored.record.error is None else ("run",)
-    return all(isinstance(stamp := scored.row.get(name), str) and stamp.isascii() for name in stamps)
+    run, state = scored.row.get("run"), scored.row.get("state_digest") if scored.record.error is None else ""
+    return isinstance(run, str) and isinstance(state, str) and (run + state).isascii()
 
 
 class _Editor:
@@ -162,6 +167,10 @@ class _Editor:
         self._old = path.open("rb")
         self._kept = 0
         self._journal: Appender | None = None  # open just while drafting
+
+    @property
+    def drafting(self) -> bool:
+        return self._journal is not None
 
     def write(self, scored: Scored) -> None:
         line = scored.line()

@@ -1,6 +1,6 @@
 """An answer is a probability distribution over a question's outcomes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -66,20 +66,24 @@ class Answer:
         try:
             kind = wire["type"]
             if kind == "noul":
-                probabilities = {"false": float(1 - wire["noul"]), "true": float(wire["noul"])}
+                yes = wire["noul"]
+                probabilities, is_distribution = {"false": float(1 - yes), "true": float(yes)}, 0 <= yes <= 1
             else:
                 given = wire["probabilities"]
                 order = map(str, range(len(given))) if kind == "score" else given.keys()
                 probabilities = {name: float(given[name]) for name in order}
+                is_distribution = kind in ("choice", "score") and _is_distribution(probabilities.values())
         except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
             raise MonitorError(f"not a System One answer: {str(wire)[:200]}") from None
-        values = probabilities.values()
-        rounding = 0.02 + min(0.5, 0.005 * len(values))  # servers may round to two decimals
-        in_range = abs(sum(values) - 1) <= rounding and min(values) >= 0 and max(values) <= 1
-        if kind not in ("noul", "choice", "score") or not in_range:
+        if not is_distribution:
             raise MonitorError(f"not a probability distribution: {str(wire)[:200]}")
         notes = {key[2:]: value for key, value in wire.items() if key.startswith("x_")}
         return cls(kind, probabilities, wire.get("legend"), notes)
+
+
+def _is_distribution(values: Collection[float]) -> bool:
+    rounding = 0.02 + min(0.5, 0.005 * len(values))  # servers may round to two decimals
+    return abs(sum(values) - 1) <= rounding and min(values) >= 0 and max(values) <= 1
 
 
 Answers = Mapping[str, Answer]
