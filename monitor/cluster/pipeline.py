@@ -92,6 +92,8 @@ class Pipeline:
         calls = ray.data.read_datasource(Mailed(self._mailbox), override_num_blocks=1, num_cpus=0, label_selector=here)
         context = calls.context
         context.target_max_block_size = 1  # pass each chunk on at once, rather than gather a large block
+        # Ray Data collects from the source ten times a second, and by default lets it get only two blocks ahead.
+        context._max_num_blocks_in_streaming_gen_buffer = 2 * plan.workers
         context.execution_no_progress_timeout_s = -1  # a `Monitor` may lie idle
         context.max_consecutive_actor_init_deaths = RESTARTS * plan.workers
         context.memory_usage_poll_interval_s = None
