@@ -3,9 +3,10 @@
 import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from importlib.util import find_spec
+from ipaddress import ip_address
 from unittest import mock
 
 from monitor.errors import MonitorError
@@ -13,6 +14,8 @@ from monitor.errors import MonitorError
 log = logging.getLogger("monitor")
 
 _CORES_PER_WORKER = 4
+_TESTED_RAY = "2.61"
+_PRIVATE_ENVIRONMENT = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
 
 
 @dataclass(frozen=True)
@@ -70,13 +73,14 @@ def connected() -> Iterator[None]:
         return
     if "://" in address:
         raise MonitorError("Ray Data does not run through Ray Client; run this on a node, with RAY_ADDRESS=auto")
-    try:
-        with _private() if address == "local" else nullcontext():
+    with _private() if address == "local" else nullcontext():
+        try:
             # Workers' output stays in Ray's logs, since standard output may be carrying records.
             ray.init(address, include_dashboard=False, log_to_driver=False, logging_level=logging.ERROR)
-    except Exception as error:  # Ray raises the base class too
-        failed = "start Ray on this machine" if address == "local" else f"join the Ray cluster at {address}"
-        raise MonitorError(f"could not {failed}: {str(error).rstrip('.')}; see RAY_ADDRESS and Ray's logs") from None
+        except Exception as error:  # Ray raises the base class too
+            failed = "start Ray on this machine" if address == "local" else f"join the Ray cluster at {address}"
+            cause = str(error).rstrip(".")
+            raise MonitorError(f"could not {failed}: {cause}; see RAY_ADDRESS and Ray's logs") from None
     try:
         yield
     finally:
@@ -85,17 +89,25 @@ def connected() -> Iterator[None]:
 
 @contextmanager
 def _private() -> Iterator[None]:
-    """Ray has no public setting for either of these.
+    """Ray has no public setting for either of these, so a release in which they fail must not be started.
 
     On Linux it listens on every interface unless clusters are turned off. And even with no dashboard and no usage
     statistics, it starts the dashboard's process, which queries the metadata addresses of three clouds.
     """
-    from ray._private import node, ray_constants
+    import ray
 
-    log.info("Starting Ray on this machine alone; set RAY_ADDRESS to use a cluster")
-    with (
-        mock.patch.dict(os.environ, {ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0", "RAY_USAGE_STATS_ENABLED": "0"}),
-        mock.patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
-        mock.patch.object(node.Node, "start_api_server"),
-    ):
+    with ExitStack() as patches:
+        patches.enter_context(mock.patch.dict(os.environ, _PRIVATE_ENVIRONMENT))
+        try:
+            patches.enter_context(mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
+            patches.enter_context(mock.patch("ray._private.node.Node.start_api_server"))
+            confined = ip_address(ray.util.get_node_ip_address()).is_loopback
+        except (ImportError, AttributeError, ValueError):
+            confined = False
+        if not confined:
+            raise MonitorError(
+                f"Ray {ray.__version__} cannot be kept off the network, so it was not started; "
+                f"run `pip install 'ray[data]=={_TESTED_RAY}.*'`, or start a cluster yourself and set RAY_ADDRESS"
+            )
+        log.info("Starting Ray on this machine alone; set RAY_ADDRESS to use a cluster")
         yield

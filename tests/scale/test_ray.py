@@ -59,6 +59,26 @@ def test_what_cannot_work_is_refused_before_ray_starts(monkeypatch, tmp_path):
         Monitor(ray=True)
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda patch: patch.delattr("ray._private.ray_constants.ENABLE_RAY_CLUSTER"),
+        lambda patch: patch.delattr("ray._private.node.Node.start_api_server"),
+        lambda patch: patch.delattr("ray._private.node.Node"),
+        lambda patch: patch.setattr("ray.util.get_node_ip_address", lambda: "192.0.2.7"),
+    ],
+    ids=["no switch", "no method", "no class", "the switch does nothing"],
+)
+def test_a_ray_that_cannot_be_kept_private_is_never_started(monkeypatch, change):
+    monkeypatch.delenv("RAY_ADDRESS", raising=False)
+    monkeypatch.setattr("ray.is_initialized", lambda: False)
+    monkeypatch.setattr("ray.init", lambda *_, **__: pytest.fail("Ray was started"))
+    change(monkeypatch)
+    with pytest.raises(MonitorError, match=r"kept off the network.*pip install.*RAY_ADDRESS"):
+        Monitor(ray=True)
+    assert "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER" not in os.environ
+
+
 def test_a_worker_that_cannot_load_or_differs_ends_the_run(monkeypatch, tmp_path):
     monkeypatch.setattr(worker, "_beat", lambda mailbox: None)
     cluster = Cluster.__new__(Cluster)
