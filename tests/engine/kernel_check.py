@@ -8,28 +8,50 @@ import torch
 from torch._dynamo.testing import CompileCounter
 
 from monitor.answerer import Request
-from monitor.engine.kernel import QUERY_BLOCK, KernelAttention
+from monitor.engine import kernel
 from monitor.engine.loading import load_engine
-from monitor.engine.paths import TriePath
+from monitor.engine.trie import Prompt
 from tests.engine.plain import QUESTIONS, STATES, Plain, values
 from tests.engine.tries import dense_attention, random_case
 
-device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-for dim, window in [(16, 0), (24, 40), (256, 0)]:  # as it is; padded and windowed; split into tiles
-    trie, qkv = random_case(dim, dim, QUERY_BLOCK, heads=2 if dim > 24 else 4)
-    found = KernelAttention(trie, device)(*(x.to(device) for x in qkv), dim**-0.5, window)
-    torch.testing.assert_close(found.cpu(), dense_attention(trie, *qkv, dim**-0.5, window))
+_TOLERANCES = {torch.float32: 2e-5, torch.float16: 3e-3, torch.bfloat16: 3e-2}
 
-engine, plain = load_engine(sys.argv[1], dtype="float32"), Plain(sys.argv[1])
-engine.backbone.path = TriePath(engine.backbone.decoder, kernel=True)
-graphs = CompileCounter()
-torch.compile = partial(torch.compile, backend=graphs, fullgraph=True)
-for compiled in (False, True):
-    if compiled:
-        engine.backbone._can_compile = True
-        engine.backbone.compile()
-    for state, reply in zip(STATES[1:3], engine.answer([Request(s, QUESTIONS) for s in STATES[1:3]]), strict=True):
-        for name, answer in reply.windows[0].items():
-            np.testing.assert_allclose(values(answer), plain.read(state, QUESTIONS[name])[0], atol=1e-4)
-assert graphs.frame_count == 1, f"every layer and pack size should share one graph, not {graphs.frame_count}"
-print("the kernel agrees")
+
+def assert_matches_dense(device, dtype, dim, window, heads=2):
+    trie, qkv = random_case(dim, dim, kernel.QUERY_BLOCK, heads)
+    qkv = [x.to(dtype) for x in qkv]
+    found = kernel.KernelAttention(trie, device)(*(x.to(device) for x in qkv), dim**-0.5, window)
+    expected = dense_attention(trie, *(x.float() for x in qkv), dim**-0.5, window)
+    torch.testing.assert_close(found.cpu().float(), expected, atol=_TOLERANCES[dtype], rtol=0)
+
+
+def check_a_model(folder):
+    engine, plain = load_engine(folder, dtype="float32"), Plain(folder)
+    backbone, graphs = engine.backbone, CompileCounter()
+    backbone.path = backbone._trie_path(kernel=True)
+    torch.compile = partial(torch.compile, backend=graphs, fullgraph=True)
+    for compiled in (False, True):
+        if compiled:
+            backbone._can_compile = True
+            backbone.compile()
+        for state, reply in zip(STATES[1:3], engine.answer([Request(s, QUESTIONS) for s in STATES[1:3]]), strict=True):
+            for name, answer in reply.windows[0].items():
+                np.testing.assert_allclose(values(answer), plain.read(state, QUESTIONS[name])[0], atol=1e-4)
+    list(backbone.run([Prompt(np.arange(5), [np.arange(2)])], [1]))  # a pack of one block
+    assert graphs.frame_count == 1, f"every layer and pack size should share one graph, not {graphs.frame_count}"
+
+
+if __name__ == "__main__":
+    place = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    assert_matches_dense(place, torch.float16, 16, 0, heads=4)
+    assert_matches_dense(place, torch.float16, 24, 66)  # padded, with a window that just reaches into another block
+    assert_matches_dense(place, torch.float16, 256, 0)  # cut into tiles
+    if place.type == "cpu":
+        kernel._tiling = lambda *_: (
+            kernel.QUERY_BLOCK,
+            kernel.KEY_BLOCK,
+            4,
+            2,
+        )  # the interpreter is slow on small ones
+    check_a_model(sys.argv[1])
+    print("the kernel agrees")

@@ -1,0 +1,22 @@
+"""What Triton makes of the kernel for real cards, which needs none of them."""
+
+import pytest
+import torch
+
+pytest.importorskip("triton")
+
+from tests.engine.kernel_build import SHARED_BYTES, build
+
+
+@pytest.mark.parametrize(
+    ("card", "dim", "dtype", "window", "products"),
+    [
+        (90, 128, torch.bfloat16, 0, "wgmma"),
+        (89, 256, torch.bfloat16, 1024, "mma.sync"),
+        (80, 64, torch.float32, 0, "fma"),
+    ],
+)
+def test_the_kernel_suits_the_card(card, dim, dtype, window, products):
+    found = build(card, dim, dtype, window)
+    assert found.shared <= SHARED_BYTES[card] and not found.spilled
+    assert found.products == products and found.pipelined
