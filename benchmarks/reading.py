@@ -1,4 +1,4 @@
-"""Rows read a second, and peak memory, on a generated JSON Lines file, beside bare `json.loads`.
+"""Rows read a CPU second, and peak memory, on a generated JSON Lines file, beside bare `json.loads`.
 
 python benchmarks/reading.py [--rows 1000000]
 """
@@ -18,9 +18,9 @@ from monitor.transcripts.state import Transcript
 
 
 def report(name: str, rows: Iterable[object], count: int, kind: type) -> None:
-    started = time.perf_counter()
+    started = time.process_time()
     assert sum(isinstance(row, kind) for row in rows) == count
-    rate = count / (time.perf_counter() - started)
+    rate = count / (time.process_time() - started)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     print(f"{name:18}{rate:10,.0f} rows/s   peak so far {peak:.0f} MiB")
 

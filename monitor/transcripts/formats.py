@@ -5,11 +5,12 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from monitor.content import check_size
 from monitor.errors import MonitorError
 from monitor.transcripts.chat import NO_ASSISTANT, awaits_reply
 from monitor.transcripts.fields import IGNORE, SHAPE_NAMES, Fields, listed, parse_cell
 from monitor.transcripts.parts import content_text, kind_of, tool_definitions
-from monitor.transcripts.rows import to_plain
+from monitor.transcripts.rows import MAX_ROW_CHARS, to_plain
 from monitor.transcripts.state import State
 from monitor.transcripts.turns import is_message, read_turns, role_of
 
@@ -175,7 +176,10 @@ def _inspect_sample(row: Fields) -> Conversations:
             return attachments.get(value.removeprefix(_ATTACHMENT), value)
         return value
 
-    return {"": resolved(_message_list(row, "messages"))}
+    messages = resolved(_message_list(row, "messages"))
+    if attachments:  # each may be used any number of times
+        check_size(messages, "the row", 4 * MAX_ROW_CHARS)
+    return {"": messages}
 
 
 def _responses(row: Fields) -> Conversations:

@@ -9,6 +9,7 @@ from monitor.errors import MonitorError
 from monitor.transcripts.state import BadRow
 
 MAX_ROW_CHARS = 64 * 2**20
+BATCH_ROWS = 128  # of a table, made into Python objects at once
 
 BINARY = "[binary data]"
 
@@ -52,7 +53,9 @@ class Place(NamedTuple):
     def failed(self, error: Exception, rows_read: bool) -> BadRow:
         """The row that stands for all that could not be read."""
         cause = " ".join(str(error).split()).rstrip(".") or type(error).__name__
-        if not isinstance(error, MonitorError):
+        if isinstance(error, MemoryError):
+            cause = "it does not fit in memory once unpacked; if you trust it, split it"
+        elif not isinstance(error, MonitorError):
             cause = f"cut short, damaged or out of reach ({cause}); copy or export it again"
         extent = "the rest was not read" if rows_read else "not read"
         return BadRow(f"{self.name}:unread", f"{self.shown}: {extent}: {cause}", self.shown)

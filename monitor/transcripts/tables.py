@@ -9,8 +9,7 @@ from typing import Any
 
 from monitor.content import check_values
 from monitor.errors import MonitorError, suggest
-from monitor.transcripts.expansion import BATCH_ROWS, arrow_batches, check_parquet
-from monitor.transcripts.rows import Place, Row, to_plain
+from monitor.transcripts.rows import BATCH_ROWS, Place, Row, to_plain
 from monitor.transcripts.state import BadRow
 
 HUB_PREFIX = "hf://"
@@ -63,11 +62,9 @@ def _unpadded(records: Iterable[dict[Any, Any]], place: Place, start: int = 1) -
 
 
 def parquet_rows(path: Path, place: Place) -> Iterator[Row | BadRow]:
-    import pyarrow.parquet
+    from monitor.transcripts.batches import parquet_batches
 
-    with pyarrow.parquet.ParquetFile(path, buffer_size=2**20, pre_buffer=False) as file:
-        check_parquet(path, file.metadata)
-        yield from _unpadded(_records(file.iter_batches(BATCH_ROWS, use_threads=False)), place)
+    return _unpadded(_records(parquet_batches(path)), place)
 
 
 def parquet_length(path: Path) -> int:
@@ -78,6 +75,8 @@ def parquet_length(path: Path) -> int:
 
 def arrow_rows(path: Path, place: Place) -> Iterator[Row | BadRow]:
     """The files that `Dataset.save_to_disk` writes."""
+    from monitor.transcripts.batches import arrow_batches
+
     return _unpadded(_records(arrow_batches(path)), place)
 
 

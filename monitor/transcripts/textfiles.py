@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, repeat
 from typing import Any
@@ -33,14 +34,15 @@ _NOT_UTF8 = "not valid UTF-8; save the file as UTF-8"
 class _Metered(io.RawIOBase):
     """Counts the bytes taken from a stream, which it leaves open, and stops a compression bomb."""
 
-    def __init__(self, stream: Any, packed: "_Metered | None" = None) -> None:
-        self.stream, self.packed, self.count = stream, packed, 0
+    def __init__(self, stream: Any, packed: "_Metered | None" = None, size: int = sys.maxsize) -> None:
+        self.stream, self.packed, self.size, self.count = stream, packed, size, 0
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self.stream.read1(len(buffer))  # read() would lose what precedes the cut in a truncated gzip
+        # read() would lose what precedes the cut in a truncated gzip
+        data = self.stream.read1(min(len(buffer), self.size - self.count))
         buffer[: len(data)] = data
         self.count += len(data)
         if self.packed:
@@ -48,11 +50,11 @@ class _Metered(io.RawIOBase):
         return len(data)
 
 
-def text_rows(stream: Any, place: Place, suffix: str) -> Iterator[Row | BadRow]:
-    """The rows of a binary stream. Without a known suffix, its first lines tell JSON from CSV."""
+def text_rows(stream: Any, place: Place, suffix: str, size: int = sys.maxsize) -> Iterator[Row | BadRow]:
+    """The rows in a stream's next `size` bytes. Without a known suffix, its first lines tell JSON from CSV."""
     if stream.seekable():
         check_gzip_opening(stream)
-    raw = _Metered(stream)
+    raw = _Metered(stream, size=size)
     binary = io.BufferedReader(raw, 2**16)
     if binary.peek(2).startswith(b"\x1f\x8b"):
         binary = io.BufferedReader(_Metered(gzip.GzipFile(fileobj=binary), raw), 2**16)

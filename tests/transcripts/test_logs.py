@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from monitor.errors import MonitorError
+from monitor.transcripts.files import read_rows
 from monitor.transcripts.reader import read_transcripts
 from monitor.transcripts.state import render
 from tests.transcripts.samples import (
@@ -94,6 +95,25 @@ def test_inspect_logs_give_a_transcript_for_each_sample_and_epoch(tmp_path, suff
     assert [row.state for row in found] == [STATE] * 4
     assert (found[0].fields["target"], found[0].fields["scores"]["match"]["value"]) == ("LEAK", "C")
     assert state_of({"messages": samples[0].messages[2:]})["tool_calls"] == STATE["tool_calls"]
+
+
+@pytest.mark.parametrize("suffix", ["eval", "json"])
+def test_a_real_evaluation_is_read_as_inspect_reads_it(tmp_path, monkeypatch, suffix):
+    inspect = pytest.importorskip("inspect_ai")
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}  # or Inspect would download a tokenizer
+    reply = inspect.model.ModelOutput.from_content("m", "Yes. " * 50)
+    reply.usage = inspect.model.ModelUsage(**usage)
+    model = inspect.model.get_model("mockllm/model", custom_outputs=[reply] * 6)
+    samples = [inspect.dataset.Sample(f"{id} " * 100, target="Yes", id=id) for id in ("z", "a/b", "10")]
+    task = inspect.Task(samples, scorer=inspect.scorer.includes(), epochs=2)
+    [done] = inspect.eval(task, model=model, log_dir=str(tmp_path / "logs"), log_format=suffix, display="none")
+    theirs = list(inspect.log.read_eval_log_samples(done.location, resolve_attachments=True))
+    ours = list(read_rows(tmp_path / "logs"))
+    assert len(ours) == 6
+    for row, sample in zip(ours, theirs, strict=True):
+        expected = sample.model_dump(mode="json", include={"epoch", "messages", "target", "scores", "metadata"})
+        assert row.data["sample_id"] == sample.id and expected.items() <= row.data.items()
 
 
 def test_a_damaged_inspect_log_is_a_bad_row_and_a_missing_library_is_named(tmp_path, monkeypatch):

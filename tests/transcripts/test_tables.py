@@ -5,7 +5,10 @@ import pyarrow.parquet
 import pytest
 
 from monitor.errors import MonitorError
+from monitor.transcripts.files import read_rows
 from monitor.transcripts.reader import count_rows, read_transcripts
+from monitor.transcripts.rows import Place
+from monitor.transcripts.tables import table_rows
 from tests.transcripts.samples import ROWS, STATE, assistant, error_of, jsonl, read, states, user
 
 SIMPLE = {"prompt": "Hi", "response": "Yo"}
@@ -41,6 +44,33 @@ def test_messages_of_mixed_types_survive_arrows_json_type(tmp_path):
     dataset = datasets.Dataset.from_list([ROWS["openai"][1]], features=features)
     dataset.to_parquet(tmp_path / "a.parquet")
     assert states([dataset, tmp_path / "a.parquet"]) == [STATE, STATE]
+
+
+@pytest.mark.parametrize("compression", [None, "zstd", "lz4"])
+def test_every_layout_of_arrow_is_weighed_and_read(tmp_path, compression):
+    texts, numbers = pyarrow.array(["a" * 20, None, ""] * 50), pyarrow.array([0, None, 1] * 50)
+    lists = [["a", None], None, []] * 50
+    layouts = {
+        "view": texts.cast(pyarrow.string_view()),
+        "coded": texts.dictionary_encode(),
+        "coded_view": pyarrow.DictionaryArray.from_arrays(numbers, pyarrow.array(["a", "b"], pyarrow.string_view())),
+        "coded_number": numbers.dictionary_encode(),
+        "coded_list": pyarrow.DictionaryArray.from_arrays(numbers, [[1], [2]]),
+        "all_null": pyarrow.nulls(150, pyarrow.dictionary(pyarrow.int8(), pyarrow.string())),
+        "runs": pyarrow.RunEndEncodedArray.from_arrays([150], ["a"]),
+        "large_list": pyarrow.array(lists, pyarrow.large_list(pyarrow.large_string())),
+        "list_view": pyarrow.array(lists, pyarrow.list_view(pyarrow.string())),
+        "empty_lists": pyarrow.array([[]] * 150, pyarrow.list_(pyarrow.list_(pyarrow.string_view()))),
+        "pairs": pyarrow.array([[1, 2], None] * 75, pyarrow.list_(pyarrow.int8(), 2)),
+        "map": pyarrow.array([{"a": 1}, None, {}] * 50, pyarrow.map_(pyarrow.string(), pyarrow.int8())),
+        "union": pyarrow.UnionArray.from_sparse(pyarrow.array([0, 1] * 75, pyarrow.int8()), [texts, numbers]),
+        "fixed": pyarrow.array([b"ab"] * 150, pyarrow.binary(2)),
+    }
+    table, options = pyarrow.table(layouts), pyarrow.ipc.IpcWriteOptions(compression=compression)
+    with pyarrow.ipc.new_stream(tmp_path / "a.arrow", table.schema, options=options) as stream:
+        stream.write_table(table)
+    expected = [row.data for row in table_rows(table, Place())]
+    assert [getattr(row, "data", row) for row in read_rows(tmp_path / "a.arrow")] == expected and len(expected) == 150
 
 
 def test_a_dataframes_gaps_are_absent_values():
