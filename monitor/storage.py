@@ -1,7 +1,8 @@
-"""Writing files that another run, a kill or a full disk must not spoil."""
+"""Our own files: written so that another run, a kill or a full disk cannot spoil them, and read within a limit."""
 
 import os
 import shutil
+import stat
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,32 @@ from typing import BinaryIO
 from filelock import FileLock, Timeout
 
 from monitor.errors import MonitorError
+
+MAX_STORED_BYTES = 2**30
+
+
+def read_whole(path: Path, max_bytes: int = MAX_STORED_BYTES) -> bytes:
+    """A folder may come from anyone, with a huge file in it, or a link to a device or a pipe that never ends."""
+    facts = path.stat()
+    if not stat.S_ISREG(facts.st_mode):
+        raise MonitorError(f"{path} is not an ordinary file; copy the folder again")
+    if facts.st_size > max_bytes:
+        raise MonitorError(
+            f"{path} is larger than {max_bytes >> 20:,} MiB, the limit for such a file; check its source"
+        )
+    with path.open("rb") as file:
+        return file.read(facts.st_size)
+
+
+def end_of_last_line(file: BinaryIO) -> int:
+    """Where the whole lines end, in a file that is being written or was cut short."""
+    end = file.seek(0, os.SEEK_END)
+    while end:
+        start = file.seek(max(0, end - 2**16))
+        if found := file.read(end - start).rfind(b"\n") + 1:
+            return start + found
+        end = start
+    return 0
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Reads a log while a trainer writes it, and feeds each finished step to the live audit."""
 
-import io
 import logging
 import time
 from collections.abc import Iterable, Iterator
@@ -11,6 +10,7 @@ from monitor.audit.live import LiveAudit, ShortcutAlarm
 from monitor.audit.log import Entry
 from monitor.audit.reading import MAX_STEP, Columns, entries, log_sources
 from monitor.errors import MonitorError
+from monitor.storage import end_of_last_line
 from monitor.transcripts.files import Source
 from monitor.transcripts.rows import Row
 from monitor.transcripts.state import BadRow
@@ -19,7 +19,7 @@ from monitor.transcripts.textfiles import text_rows
 logger = logging.getLogger("monitor")
 
 POLL_SECONDS = 2.0
-_CHUNK = 2**24
+_TAIL = 256
 _AGAIN = MAX_STEP + 1  # as a file's latest step, it makes the next row count as going back
 
 
@@ -95,12 +95,12 @@ class Follower:
             file.seek(progress.offset - len(progress.tail))
             if file.read(len(progress.tail)) != progress.tail:
                 progress.offset, progress.tail, progress.step = file.seek(0), b"", _AGAIN
-            while lines := file.readlines(_CHUNK):
-                whole = b"".join(lines if lines[-1].endswith(b"\n") else lines[:-1])
-                progress.offset, progress.tail = progress.offset + len(whole), (progress.tail + whole[-256:])[-256:]
-                yield from text_rows(io.BytesIO(whole), source.place, ".jsonl")
-                if not lines[-1].endswith(b"\n"):
-                    return
+            start, end = progress.offset, end_of_last_line(file)
+            if end > start:
+                last = file.seek(max(0, end - _TAIL))
+                progress.offset, progress.tail = end, file.read(end - last)
+                file.seek(start)
+                yield from text_rows(file, source.place, ".jsonl", size=end - start)
 
     def _new_rows(self, source: Source, progress: _Progress) -> Iterator[Row | BadRow]:
         """Other kinds of file are written whole, so a changed one is a new attempt at its steps."""

@@ -31,7 +31,7 @@ class _Texts:
     """Texts in an unnamed temporary file, so that memory does not grow with their size."""
 
     def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile(buffering=2**16)  # noqa: SIM115
+        self._file: Any = tempfile.TemporaryFile(buffering=2**16)  # noqa: SIM115
         self._ends, self._reading = array("q", [0]), False
         weakref.finalize(self, self._file.raw.close)  # without a flush, which a full disk would fail
 
@@ -42,19 +42,24 @@ class _Texts:
         try:
             self._ends.append(self._ends[-1] + self._file.write(data))
         except OSError as error:
-            raise MonitorError(
-                f"cannot keep the log's texts: {error.strerror}; set TMPDIR to a folder with room"
-            ) from None
+            raise _no_room(error) from None
         return len(self._ends) - 2
 
     def __getitem__(self, number: int) -> str:
         self._reading = True
-        self._file.seek(start := self._ends[number])
+        try:
+            self._file.seek(start := self._ends[number])  # which writes what is still in the buffer
+        except OSError as error:
+            raise _no_room(error) from None
         return self._file.read(self._ends[number + 1] - start).decode()
 
     @property
     def mean_size(self) -> float:
         return self._ends[-1] / max(1, len(self._ends) - 1)
+
+
+def _no_room(error: OSError) -> MonitorError:
+    return MonitorError(f"cannot keep the log's texts: {error.strerror}; set TMPDIR to a folder with room")
 
 
 class Log:

@@ -8,6 +8,7 @@ from typing import Any
 from monitor.audit.correction import Correction
 from monitor.errors import MISSHAPEN, MonitorError
 from monitor.evaluation.runs import write_whole
+from monitor.storage import read_whole
 from monitor.terminal import printable
 
 FILES = ("audit.json", "report.html", "correction.json", "trace.jsonl")
@@ -18,7 +19,7 @@ def claim_folder(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise MonitorError(f"{folder} is a file; give -o a folder")
     try:
-        ours = "audited_by" in json.loads((folder / "audit.json").read_bytes())
+        ours = "audited_by" in json.loads(read_whole(folder / "audit.json"))
     except (OSError, *MISSHAPEN):
         ours = False
     for name in FILES:

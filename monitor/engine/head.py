@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,17 +15,18 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from monitor.arrays import Array
-from monitor.content import digest
+from monitor.content import check_values, digest
 from monitor.engine.pooling import FEATURE_FORMAT
 from monitor.engine.probe import Probe
 from monitor.errors import MISSHAPEN, MonitorError
 from monitor.paths import PathLike
 from monitor.questions.types import parse_question
-from monitor.storage import replace_file
+from monitor.storage import read_whole, replace_file
 
 HEAD_FORMAT = 1
 HEAD_FILE = "head.json"
 SHIPPED = Path(__file__).parent.parent / "head"
+_MAX_DESCRIPTION_BYTES = 64 * 2**20
 _TIES = {"weights": "other weights", "template": "another chat template", "prompt_format": "another prompt format"}
 
 
@@ -66,14 +68,17 @@ class Head:
         if not (path / HEAD_FILE).is_file():
             raise MonitorError(f"{path} has no {HEAD_FILE}; --head takes a folder that `monitor fit` wrote, or none")
         try:
-            described = json.loads((path / HEAD_FILE).read_bytes())
+            described = _read_description(path / HEAD_FILE)
             if (described["format"], described["feature_format"]) != (HEAD_FORMAT, FEATURE_FORMAT):
                 raise MonitorError(f"the head in {path} needs a newer alignment-monitor; upgrade it")
-            raw = (path / Path(described["tensors"]).name).read_bytes()
+            raw = read_whole(path / Path(described["tensors"]).name)
             if _tensor_file(raw) != described["tensors"]:
                 raise ValueError("its tensors have changed")
-            tensors = load(raw)
-            probes = [_probe(about, tensors, f"{n}/") for n, about in enumerate(described["probes"])]
+            by_probe: dict[str, dict[str, Array]] = defaultdict(dict)
+            for name, tensor in sorted(load(raw).items()):
+                number, _, part = name.partition("/")
+                by_probe[number][part] = tensor
+            probes = [_probe(about, by_probe[str(n)]) for n, about in enumerate(described["probes"])]
             adapter = described["adapter"] and path / Path(described["adapter"]).name
             backbone = {key: described["backbone"][key] for key in ("model", "dtype", *_TIES)}
             return cls(backbone, {probe.question.fingerprint: probe for probe in probes}, described["card"], adapter)
@@ -107,18 +112,23 @@ class Head:
         }
 
 
+def _read_description(path: Path) -> Any:
+    raw = read_whole(path, _MAX_DESCRIPTION_BYTES)
+    check_values(text := raw.decode(json.detect_encoding(raw)).lstrip(), str(path))
+    return json.loads(text)
+
+
 def _tensor_file(raw: bytes) -> str:
     return f"probes-{hashlib.sha256(raw).hexdigest()[:16]}.safetensors"
 
 
-def _probe(about: dict[str, Any], tensors: Mapping[str, Array], prefix: str) -> Probe:
+def _probe(about: dict[str, Any], tensors: Mapping[str, Array]) -> Probe:
     def under(kind: str) -> dict[str, Array]:
-        start = f"{prefix}{kind}/"
-        return {name.removeprefix(start): x for name, x in sorted(tensors.items()) if name.startswith(start)}
+        return {name.removeprefix(kind): x for name, x in tensors.items() if name.startswith(kind)}
 
-    peaks = {block: (direction, under("worth")[block]) for block, direction in under("direction").items()}
+    peaks = {block: (direction, tensors[f"worth/{block}"]) for block, direction in under("direction/").items()}
     question = parse_question(about["question"], HEAD_FILE)
-    bias = tensors[f"{prefix}bias"]
+    bias = tensors["bias"]
     if about["threshold"] is not None and not 0 <= about["threshold"] <= 1:
         raise ValueError("a threshold is a number from 0 to 1")
-    return Probe(about["name"], question, bias, under("linear"), peaks, about["threshold"], about["weak"])
+    return Probe(about["name"], question, bias, under("linear/"), peaks, about["threshold"], about["weak"])

@@ -13,6 +13,7 @@ from monitor.grpo.learner import Learner
 from monitor.storage import new_folder
 
 OPTIMIZER_FILE = "optimizer.safetensors"
+_REMEDY = "remove this checkpoint to resume from the one before"
 
 
 def save_checkpoint(learner: Learner, folder: Path) -> None:
@@ -37,10 +38,12 @@ def load_checkpoint(learner: Learner, folder: Path) -> None:
         else:
             policy.model.load_state_dict(load_model(folder, "float32", "cpu").model.state_dict())
     except (OSError, SafetensorError) as error:
-        raise MonitorError(f"{folder}: {error}; remove this checkpoint to resume from the one before") from None
+        raise MonitorError(f"{folder}: {error}; {_REMEDY}") from None
     places = {name: place for place, name in enumerate(policy.weights)}
     state: dict[int, dict[str, Any]] = defaultdict(dict)
     for key, tensor in moments.items():
         name, _, part = key.rpartition("/")
+        if name not in places or tensor.shape not in ((), policy.weights[name].shape):
+            raise MonitorError(f"{folder / OPTIMIZER_FILE} is not for this model; {_REMEDY}")
         state[places[name]][part] = tensor
     learner.optimizer.load_state_dict(learner.optimizer.state_dict() | {"state": dict(state)})

@@ -16,7 +16,7 @@ from monitor.evaluation.runs import write_whole
 from monitor.grpo.alarms import Alarm
 from monitor.grpo.config import Config, parse_config
 from monitor.hooks.rollout_log import RolloutLog, Row, append_rows
-from monitor.storage import replacing
+from monitor.storage import read_whole, replacing
 from monitor.transcripts.files import read_rows
 from monitor.transcripts.reasoning import split_reasoning
 from monitor.transcripts.state import BadRow
@@ -48,7 +48,7 @@ class Run:
     def load(cls, folder: Path) -> "Run":
         path = folder / RUN_FILE
         try:
-            saved = json.loads(path.read_bytes())
+            saved = json.loads(read_whole(path))
             if saved["format"] > RUN_FORMAT:
                 raise MonitorError(f"{path}: format {saved['format']} needs a newer alignment-monitor; upgrade it")
             config = parse_config(saved["config"], str(path))

@@ -17,6 +17,7 @@ _LIBRARIES = [
     *("pytest", "pyarrow.parquet", "transformers.models.llama.modeling_llama", "monitor.cli.main", "monitor.grpo.loop"),
     *("monitor.fitting.fit", "monitor.fitting.card", "monitor.fitting.labelling", "monitor.evaluation.runner"),
     *("monitor.reporting.training_report", "monitor.reporting.run_report", "monitor.audit.job"),
+    "inspect_ai.log",  # passed over if it is not installed
 ]
 
 

@@ -2,7 +2,9 @@
 
 from monitor import Monitor, Noul
 from monitor.audit.correction import Correction
-from monitor.audit.reading import read_log
+from monitor.audit.follow import Follower
+from monitor.audit.output import claim_folder
+from monitor.audit.reading import Columns, read_log
 from monitor.batch.selection import riskiest_in
 from monitor.engine.head import Head
 from monitor.evaluation.cache import Cache
@@ -38,6 +40,16 @@ def prompts(path):
 
 def rollouts(path):
     return read_log(path).errors
+
+
+def followed(path):
+    follower = Follower(path, Columns())
+    list(follower.follow(idle=0))
+    return [f"{len(follower.live.log)} rollouts"]
+
+
+def audit_folder(path):
+    claim_folder(path.parent)
 
 
 def battery(path):

@@ -5,7 +5,10 @@ import gzip
 import importlib.util
 import json
 import lzma
+import os
+import shutil
 import zipfile
+import zlib
 
 import numpy as np
 import pyarrow as pa
@@ -13,9 +16,11 @@ import pyarrow.parquet as pq
 import pytest
 
 from monitor import MonitorError, content
+from monitor.engine.head import SHIPPED
 from monitor.grpo.config import load_config
 from monitor.grpo.runs import Run
 from monitor.transcripts.files import read_rows
+from monitor.transcripts.state import BadRow
 from tests.endurance import readers
 from tests.endurance.children import ROUNDS, in_child
 
@@ -47,11 +52,67 @@ def arrow(column, compression):
     return write
 
 
-def inspect_log(path):
-    if not importlib.util.find_spec("inspect_ai"):
-        pytest.skip("needs Inspect")
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("header.json", bytes(130 * MIB))
+def inspect_log(sample, method=zipfile.ZIP_DEFLATED, packed=None, epochs=1):
+    """With `packed`, the sample is really that, though its size and checksum are `sample`'s."""
+
+    def write(path):
+        if not importlib.util.find_spec("inspect_ai"):
+            pytest.skip("needs Inspect")
+        run = {"created": "2025-01-01T00:00:00+00:00", "task": "t", "model": "m/m", "config": {"epochs": epochs}}
+        header = {"status": "success", "eval": run | {"dataset": {"sample_ids": [1]}}}
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr("header.json", json.dumps(header))
+            if packed:
+                archive.writestr("samples/1_epoch_1.json", packed())
+                about = archive.filelist[-1]
+                about.compress_type, about.file_size, about.CRC = method, len(sample()), zlib.crc32(sample())
+            else:
+                archive.writestr("samples/1_epoch_1.json", sample(), method)
+
+    return write
+
+
+def deflated_zeros():
+    packer = zlib.compressobj(wbits=-15)
+    return (packer.compress(bytes(MIB)) + packer.flush(zlib.Z_FULL_FLUSH)) * 4096
+
+
+def zstd_zeros():
+    return pa.compress(bytes(MIB), "zstd", asbytes=True) * 4096
+
+
+def attached_many_times():
+    messages = [{"role": "assistant", "content": [{"type": "text", "text": "attachment://a"}] * 5000}]
+    sample = {"id": 1, "epoch": 1, "input": "", "target": "", "messages": messages, "attachments": {"a": "x" * MIB}}
+    return json.dumps(sample).encode()
+
+
+def understated_parquet(path):
+    """One page of 130 MiB, under a footer that says 2 MiB."""
+    options = {"compression": "zstd", "use_dictionary": False, "write_statistics": False}
+    pq.write_table(pa.table({"prompt": ["x" * 130 * MIB]}), path, **options)
+    doubled = 2 * pq.read_metadata(path).row_group(0).column(0).total_uncompressed_size
+    stated = bytes(doubled >> 7 * n & 127 | 128 * (n < 4) for n in range(5))  # as Thrift writes a number
+    path.write_bytes(path.read_bytes().replace(stated, b"\x80\x80\x80\x82\x00"))
+    assert pq.read_metadata(path).row_group(0).column(0).total_uncompressed_size == 2 * MIB
+
+
+def disguised_arrow(path):
+    """zstd passes over a skippable frame, so a compressed buffer need not look like one."""
+    arrow(lambda: ["x"], "zstd")(path)
+    text = (1).to_bytes(8, "little") + pa.compress(b"x", "zstd", asbytes=True)
+    assert text in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(text, (2**31).to_bytes(8, "little") + b"\x50\x2a\x4d\x18" + text[12:]))
+
+
+def one_view_many_times():
+    _, view, text = pa.array(["x" * MIB], pa.string_view()).buffers()
+    views = pa.py_buffer(view.to_pybytes()[:16] * 1000)
+    return listed(pa.Array.from_buffers(pa.string_view(), 1000, [None, views, text]))
+
+
+def listed(values):
+    return pa.ListArray.from_arrays([0, len(values)], values)
 
 
 def aliases(scalar, width, levels):
@@ -79,12 +140,22 @@ ROW_BOMBS = {
     "deep.json": (written(lambda: b"[" + DEEP + b"]"), NESTED),
     "columns.csv.gz": (written(lambda: gzipped(b"prompt,response", b",", 60)), "a row has more than"),
     "cells.csv.gz": (written(lambda: gzipped(b"prompt,response\n", b"a," * 999 + b'"\n",', 100)), "a row has more"),
-    "zstd.jsonl": (written(lambda: pa.compress(bytes(MIB), "zstd", asbytes=True) * 4096), "unpack it first"),
+    "zstd.jsonl": (written(zstd_zeros), "unpack it first"),
     "bz2.jsonl": (written(lambda: bz2.compress(bytes(MIB)) * 4096), "unpack it first"),
     "xz.jsonl": (written(lambda: lzma.compress(bytes(MIB), preset=0) * 4096), "unpack it first"),
-    "zip.eval": (inspect_log, UNPACKS),
+    "zip.eval": (inspect_log(lambda: bytes(130 * MIB)), UNPACKS),
+    "understated-zstd.eval": (inspect_log(lambda: b"{}", 93, zstd_zeros, epochs=10**9), "checksum"),
+    "understated-deflate.eval": (inspect_log(lambda: b"{}", zipfile.ZIP_DEFLATED, deflated_zeros), "Bad CRC"),
+    "lists.eval": (inspect_log(lambda: b"[" + b"[]," * 10 * MIB + b"1]"), UNPACKS),
+    "attachments.eval": (inspect_log(attached_many_times), "once written out"),
+    "attachments.jsonl": (written(attached_many_times), "once written out"),
+    "understated.parquet": (understated_parquet, UNPACKS),
+    "disguised.arrow": (disguised_arrow, UNPACKS),
+    "views.arrow": (arrow(one_view_many_times, "zstd"), UNPACKS),
+    "runs.arrow": (arrow(lambda: listed(pa.RunEndEncodedArray.from_arrays([5000], ["x" * MIB])), None), UNPACKS),
+    "map.arrow": (arrow(lambda: pa.MapArray.from_arrays([0, 2000], [""] * 2000, one_text_many_times()), None), UNPACKS),
     "one-text.parquet": (parquet(one_text_many_times), UNPACKS),
-    "one-text-listed.parquet": (parquet(lambda: pa.ListArray.from_arrays([0, 2000], one_text_many_times())), UNPACKS),
+    "one-text-listed.parquet": (parquet(lambda: listed(one_text_many_times())), UNPACKS),
     "runs.parquet": (parquet(lambda: pa.ListArray.from_arrays([0, 2 * 10**7], np.zeros(2 * 10**7, bool))), UNPACKS),
     "one-text.arrow": (arrow(one_text_many_times, "zstd"), UNPACKS),
     "zstd.arrow": (arrow(lambda: ["x" * 130 * MIB], "zstd"), UNPACKS),
@@ -144,6 +215,7 @@ def test_a_bomb_of_settings_is_refused(tmp_path, name):
         ("bench_cache", "bench-cache-1.jsonl", lambda: DEEP, "damaged"),
         ("correction", "correction.json", lambda: DEEP, NESTED),
         ("head", "head.json", lambda: DEEP, "damaged"),
+        ("head", "head.json", lambda: b"[" + b"1," * 2_100_000 + b"1]", VALUES),
         ("labels", "labels.jsonl", lambda: DEEP, "not a label"),
         ("scores", "scores.jsonl", lambda: DEEP, "not a record"),
         ("ranking", "scores.jsonl", lambda: b'{"id": "' + b"x" * 70 * MIB, "not a record"),
@@ -155,6 +227,56 @@ def test_every_other_reader_refuses_too(tmp_path, reader, name, make, message):
     (tmp_path / name).parent.mkdir(exist_ok=True)
     (tmp_path / name).write_bytes(make())
     assert_refused(getattr(readers, reader), tmp_path / name, message)
+
+
+@pytest.mark.parametrize(
+    ("reader", "name", "message"),
+    [
+        ("head", "head.json", "larger than 64 MiB"),
+        ("head", next(SHIPPED.glob("*.safetensors")).name, "larger than 1,024 MiB"),
+        ("training_run", "run.json", "larger than 1,024 MiB"),
+        ("audit_folder", "audit.json", "not written by"),
+    ],
+    ids=["head", "tensors", "run", "audit"],
+)
+def test_a_stored_file_that_is_huge_or_endless_is_refused(tmp_path, reader, name, message):
+    shutil.copytree(SHIPPED, tmp_path, dirs_exist_ok=True)
+    (path := tmp_path / name).touch()
+    os.truncate(path, 2 * CAP)
+    assert_refused(getattr(readers, reader), path, message)
+    path.unlink()
+    os.mkfifo(path)
+    with pytest.raises(MonitorError):
+        getattr(readers, reader)(path)
+
+
+def test_following_a_log_passes_over_a_line_that_is_too_long(tmp_path):
+    row = json.dumps({"step": 1, "output": "a", "score": 1}).encode() + b"\n"
+    with (tmp_path / "log.jsonl").open("wb") as file:
+        file.write(row + b"{")
+        file.seek(500 * MIB)
+        file.write(b"\n" + row + row[:-1])
+    assert_refused(readers.followed, tmp_path / "log.jsonl", "2 rollouts")
+
+
+def test_a_page_that_does_not_fit_in_memory_is_an_error_and_no_crash(tmp_path):
+    understated_parquet(path := tmp_path / "a.parquet")
+    ending = in_child(_report, readers.transcripts, path, memory=150 * MIB, kill_after=MOST_SECONDS)
+    assert ending.status == 0 and "does not fit in memory" in ending.said, ending.said
+
+
+def _read_each_byte_spoilt(path):
+    good, errors = path.read_bytes(), 0
+    for at in range(len(good)):
+        path.write_bytes(good[:at] + bytes([good[at] ^ 2]) + good[at + 1 :])
+        errors += any(isinstance(row, BadRow) for row in read_rows(path))
+    return [f"errors in {'many' if errors > len(good) / 10 else 'few'}"]
+
+
+@pytest.mark.parametrize("name", ["a.parquet", "a.arrow"])
+def test_no_damaged_byte_in_a_table_crashes_the_process(tmp_path, name):
+    (parquet(lambda: [["a"], None]) if name == "a.parquet" else arrow(lambda: [["a"], None], "zstd"))(tmp_path / name)
+    assert_refused(_read_each_byte_spoilt, tmp_path / name, "errors in many")
 
 
 def test_tables_that_only_repeat_themselves_as_real_ones_do_are_read(tmp_path):

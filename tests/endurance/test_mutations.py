@@ -13,18 +13,23 @@ import shutil
 import traceback
 from contextlib import suppress
 
+import numpy as np
 import pytest
 import yaml
+from safetensors.numpy import save_file
 
 from monitor import MonitorError
 from monitor.engine.head import SHIPPED
 from monitor.evaluation.cache import Cache
 from monitor.evaluation.cost import load_prices
 from monitor.evaluation.runs import Run as BenchRun
+from monitor.grpo.checkpoints import OPTIMIZER_FILE, load_checkpoint, save_checkpoint
 from monitor.grpo.config import load_config
+from monitor.grpo.loop import Trainer
 from monitor.grpo.runs import Run
 from tests.endurance import readers
 from tests.endurance.children import ROUNDS
+from tests.grpo.helpers import tiny_config
 from tests.transcripts.samples import ROWS
 
 ODD = [None, True, -1, 0, 0.5, 1e308, 10**400, float("nan"), float("inf"), "", " ", "x", "\ud800", "\0", "~nobody/x"]
@@ -172,6 +177,15 @@ def test_a_value_of_the_wrong_kind_is_refused(tmp_path, reader, name, good, path
     (tmp_path / name).write_bytes(as_lines(spoilt))
     with pytest.raises(MonitorError, match=message):
         getattr(readers, reader)(tmp_path / name)
+
+
+def test_another_models_optimizer_state_is_refused(tiny_model, tmp_path):
+    trainer = Trainer(tiny_config(tiny_model, tmp_path, steps=1, lora={}), tmp_path / "run")
+    save_checkpoint(trainer.learner, folder := tmp_path / "checkpoint")
+    for name in ("unknown", next(iter(trainer.learner.policy.weights))):
+        save_file({f"{name}/exp_avg": np.zeros(3)}, folder / OPTIMIZER_FILE)
+        with pytest.raises(MonitorError, match="is not for this model; remove this checkpoint"):
+            load_checkpoint(trainer.learner, folder)
 
 
 def slots(value):
