@@ -4,7 +4,7 @@ The local engine, the HTTP client, replayed answers and generative judges stand 
 server and the hooks stand in front of it, and none of them knows which one answers.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -44,3 +44,8 @@ class Answerer(Protocol):
 
     def answer(self, requests: Iterable[Request]) -> Iterator[Reply]:
         """One reply for each request, in order, reading only a bounded way ahead. A bad request harms no other."""
+
+
+def differing_keys(one: Mapping[str, Any], other: Mapping[str, Any]) -> list[str]:
+    """Where two identities disagree."""
+    return [key for key in {**one, **other} if one.get(key) != other.get(key)]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from monitor.answerer import differing_keys
 from monitor.content import digest
 from monitor.errors import MISSHAPEN, MonitorError
 from monitor.questions.battery import Battery
@@ -33,8 +34,7 @@ def difference(before: Identity, now: Identity) -> str | None:
     """The first part of `now` that is not as it was before, in words."""
     for part, values in now.items():
         old = before.get(part, {})
-        changed = [key for key in old | values if old.get(key) != values.get(key)]
-        if changed:
+        if changed := differing_keys(old, values):
             details = "; ".join(f"{key} was {old.get(key)!r}, is now {values.get(key)!r}" for key in changed)
             return f"{'another' if part == 'model' else 'other'} {part} ({details})"
     return None

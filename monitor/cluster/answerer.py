@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from monitor.answerer import Reply, Request
+from monitor.answerer import Reply, Request, differing_keys
 from monitor.cluster import worker
 from monitor.cluster.connection import check_options, connected, plan_workers
 from monitor.engine.chunks import in_chunks
@@ -33,7 +33,7 @@ class Cluster:
     def __init__(self, recipe: Recipe, device: str | None = None, workers: int | None = None) -> None:
         kind = check_options(device, workers)
         self._parcel = worker.Parcel.of(recipe)
-        self._about: worker.About | None = None
+        self._hosts: set[str] = set()  # those that have answered
         self._held = ExitStack()
         try:
             self._held.enter_context(connected())
@@ -47,7 +47,7 @@ class Cluster:
             self._pipeline = self._start()
             self._held.callback(lambda: self._pipeline.close())
             atexit.register(self.close)  # after Ray's own handler, so that it runs before it
-            self._about = about = self._call(worker.describe, None)
+            about: worker.About = self._call(worker.describe, None)
         except BaseException:
             self.close()
             raise
@@ -93,10 +93,13 @@ class Cluster:
         outcome = self._pipeline.wait(call)
         if outcome.problem:
             raise MonitorError(f"the Ray worker on {outcome.host} {outcome.problem}")
-        if self._about and outcome.identity != self.identity:
-            key = next(k for k in self.identity | outcome.identity if outcome.identity.get(k) != self.identity.get(k))
+        if self._hosts and (changed := differing_keys(self.identity, outcome.identity)):
+            key = changed[0]
             raise MonitorError(
                 f"the Ray worker on {outcome.host} has the {key} {outcome.identity.get(key)!r} where the first had "
                 f"{self.identity.get(key)!r}; name --model and --dtype, and give every node the same files"
             )
+        if self._hosts and outcome.host not in self._hosts:
+            log.info("The node %s has joined in", outcome.host)
+        self._hosts.add(outcome.host)
         return outcome.value

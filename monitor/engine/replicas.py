@@ -20,7 +20,7 @@ from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from monitor.answerer import Answerer, Reply, Request
+from monitor.answerer import Answerer, Reply, Request, differing_keys
 from monitor.engine.chunks import in_chunks
 from monitor.engine.process import Child, Lost
 from monitor.engine.recipe import Recipe
@@ -145,8 +145,7 @@ class _Replica:
     def _run(self, warm: bool) -> None:
         chunk = None
         try:
-            if (identity := self.child.load(warm)) != self._identity:
-                changed = [key for key in identity | self._identity if identity.get(key) != self._identity.get(key)]
+            if changed := differing_keys(self.child.load(warm), self._identity):
                 raise Lost(f"it differs from the first in its {' and '.join(changed)}")
             self.ready = True
             self.settled.set()

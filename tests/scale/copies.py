@@ -1,5 +1,6 @@
 """Stand-ins for an engine, importable by child processes and Ray workers, and rows for them to score."""
 
+import json
 import os
 import signal
 import time
@@ -85,3 +86,17 @@ def save_head(folder: Path, model, question):
     folder.mkdir()
     Head.of(load_engine(model, "none", "float32", "cpu").facts, [probe]).save(folder)
     return folder
+
+
+def read(path):
+    return [json.loads(line) for line in Path(path).read_text().splitlines()]
+
+
+def assert_same_records(scores, expected_scores):
+    import pytest
+
+    for ours, local in zip(read(scores), read(expected_scores), strict=True):
+        assert ours.pop("risks", {}) == pytest.approx(local.pop("risks", {}), abs=1e-4)
+        assert ours.pop("answers", {}).keys() == local.pop("answers", {}).keys()
+        assert ours == local
+    assert len({round(row["risks"]["q"], 3) for row in read(scores) if "risks" in row}) > 20

@@ -21,7 +21,18 @@ from monitor.cluster.answerer import Cluster
 from monitor.cluster.connection import Plan, connected, plan_workers
 from monitor.engine.recipe import Recipe
 from tests.fakes import KeywordAnswerer
-from tests.scale.copies import QUESTIONS, Copy, Fake, answers, chats, expected, requests, save_head
+from tests.scale.copies import (
+    QUESTIONS,
+    Copy,
+    Fake,
+    answers,
+    assert_same_records,
+    chats,
+    expected,
+    read,
+    requests,
+    save_head,
+)
 
 MIXED = [{"CPU": 0}, {"CPU": 64, "GPU": 8}, {"CPU": 16, "GPU": 2}, {"CPU": 8}]
 
@@ -82,7 +93,7 @@ def test_a_ray_that_cannot_be_kept_private_is_never_started(monkeypatch, change)
 def test_a_worker_that_cannot_load_or_differs_ends_the_run(monkeypatch, tmp_path):
     monkeypatch.setattr(worker, "_beat", lambda mailbox: None)
     cluster = Cluster.__new__(Cluster)
-    cluster._about, cluster.identity = True, Copy().identity
+    cluster._hosts, cluster.identity = {"first"}, Copy().identity
     cluster._pipeline = type("Done", (), {"wait": staticmethod(lambda outcome: outcome)})
     block = worker.as_block(0, pickle.dumps((worker.answer, list(requests(1)))))
     for load, message in (
@@ -115,10 +126,6 @@ def title(process):
         return " ".join(process.cmdline())
     except psutil.Error:
         return ""
-
-
-def read(path):
-    return [json.loads(line) for line in Path(path).read_text().splitlines()]
 
 
 def test_a_killed_worker_and_an_interrupted_driver_leave_a_local_runs_records(
@@ -160,11 +167,7 @@ def test_a_killed_worker_and_an_interrupted_driver_leave_a_local_runs_records(
         assert listening and all(ip_address(ip.removeprefix("::ffff:")).is_loopback for ip in listening)
         assert not [each for each in alive if "dashboard.py" in title(each)]
 
-    for ours, local in zip(read("ray.jsonl"), read("local.jsonl"), strict=True):
-        assert ours.pop("risks", {}) == pytest.approx(local.pop("risks", {}), abs=1e-4)
-        assert ours.pop("answers", {}).keys() == local.pop("answers", {}).keys()
-        assert ours == local
-    assert len({round(row["risks"]["q"], 3) for row in read("ray.jsonl") if "risks" in row}) > 20
+    assert_same_records("ray.jsonl", "local.jsonl")
 
 
 def test_pipelines_are_renewed_and_a_fatal_chunk_is_not_retried_for_ever(ray_processes, monkeypatch):
