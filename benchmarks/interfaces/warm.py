@@ -124,6 +124,7 @@ def hooks(trial: Trial) -> Iterator[Figure]:
         instant = make(Instant(), rows)
         overhead = min(_seconds(instant) for _ in range(_OVERHEAD_CALLS)) / len(rows)
         _seconds(make(engine, [{"prompt": "Hello.", "response": "Hello."}]))
+        engine.backbone.forget()
         before, seconds = engine.tokens_computed, _seconds(make(engine, rows))
         note = f"{engine.tokens_computed - before:,} tokens computed; {1000 * overhead:.2f} ms a rollout with no model"
         job = f"{name}, {len(rows) // SIBLINGS} groups of {SIBLINGS}"
@@ -134,10 +135,12 @@ def server(trial: Trial) -> Iterator[Figure]:
     states, others = short_chats(trial), short_chats(trial, 2000)
     rows = [{"id": str(n), "state": state} for n, state in enumerate(states)]
     options = {"model": trial.model} if trial.model else {}
+    unseen = [state for state in others if state not in states]  # or the server would have their prefixes at hand
+    trial.engine.backbone.forget()
     local = serve_load.score_with(Monitor(trial.engine), rows)
     load = serve_load.Load(
         rows,
-        rows[:_ALONE],
+        [{"state": state} for state in unseen[:_ALONE]],
         _CLIENTS,
         trial.scale * _OVERLOAD_SECONDS,
         lambda n: [{"state": s} for s in islice(cycle(others), n)],
@@ -157,10 +160,10 @@ def server(trial: Trial) -> Iterator[Figure]:
     seconds = len(rows) / results["throughput"]["rows_per_second"]
     yield Figure(WARM, f"The server, the same from {_CLIENTS} clients", seconds, alternatives, limits, note)
 
-    prompts, latency = replace(trial.prompts(states[:_ALONE]), batch_tokens=1), results["latency"]
+    prompts, latency = replace(trial.prompts(unseen[:_ALONE]), batch_tokens=1), results["latency"]
     note = (
         f"A median of {latency['median_ms']:.0f} ms; {latency['mean_ms_outside_the_engine']:.1f} ms outside the engine"
     )
     alternatives = trial.alternatives(prompts, READING_ONLY, warm=True)
-    job = f"The server, {len(load.alone)} of them one at a time"
+    job = f"The server, {len(load.alone)} others one at a time"
     yield Figure(WARM, job, latency["seconds"], alternatives, trial.limits(prompts), note)

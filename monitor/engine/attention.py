@@ -8,29 +8,33 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from monitor.engine.tokens import Tokens
 from monitor.engine.trie import Trie
 
 TREE_ATTENTION = "monitor_tree"
 _BLOCK = 128
-_ALIGNED_BLOCK = 64
 _KEPT_MASK_ELEMENTS = 2**26  # beyond this, masks are rebuilt at each layer, so that memory stays linear
 
 _Block = tuple[slice, torch.Tensor, torch.Tensor]  # queries, the keys that any of them sees, and their mask
 
 
 class BlockAttention:
-    """For any device: each block of queries attends to its own ancestors and itself, not to the whole pack."""
+    """For any device: each block of queries attends to its own ancestors and itself, not to the whole pack.
 
-    def __init__(self, trie: Trie, device: torch.device) -> None:
+    `rows` are the tokens that have queries, in order, if not all do.
+    """
+
+    def __init__(self, trie: Trie, device: torch.device, rows: Tokens | None = None) -> None:
         self.trie, self.device = trie, device
+        self.rows = np.arange(len(trie.tokens)) if rows is None else rows
         self._kept: dict[int, list[_Block]] = {}
         # A block that ran on into the next state would carry the last one's keys for nothing.
-        climbs = np.flatnonzero(np.diff(trie.position) < -_BLOCK) + 1
+        climbs = np.flatnonzero(np.diff(trie.position[self.rows]) < -_BLOCK) + 1
         self._bounds = [
             at
-            for start, stop in pairwise([0, *climbs, len(trie.tokens)])
+            for start, stop in pairwise([0, *climbs, len(self.rows)])
             for at in np.linspace(start, stop, max(1, round((stop - start) / _BLOCK)), endpoint=False, dtype=int)
-        ] + [len(trie.tokens)]
+        ] + [len(self.rows)]
 
     def __call__(self, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, scale: float, window: int) -> torch.Tensor:
         """Takes and returns [tokens, heads, dim]."""
@@ -49,56 +53,15 @@ class BlockAttention:
     def _blocks(self, window: int, dtype: torch.dtype) -> Iterator[_Block]:
         position, end = self.trie.position, self.trie.subtree_end
         for start, stop in pairwise(self._bounds):
-            i, j = np.arange(start, stop)[:, None], np.flatnonzero(end[:stop] > start)
+            i = self.rows[start:stop, None]
+            j = np.flatnonzero(end[: i.max() + 1] > i.min())
             if window:
-                j = j[position[j] > position[start:stop].min() - window]
+                j = j[position[j] > position[i].min() - window]
             unseen = (j > i) | (i >= end[j])
             if window:
                 unseen |= position[i] - position[j] >= window
             mask = torch.zeros(unseen.shape, dtype=dtype).masked_fill_(torch.from_numpy(unseen), -torch.inf)
             yield slice(start, stop), torch.from_numpy(j).to(self.device), mask.to(self.device)
-
-
-class AlignedAttention:
-    """Gives a token the same bits whatever its batch mates, which 8-bit rounding needs: it magnifies any difference.
-
-    Blocks start at multiples of their size in *position* and are padded to it, so a token always meets the same
-    shapes and the same order of sums.
-    """
-
-    def __init__(self, trie: Trie, device: torch.device) -> None:
-        self.trie, self.device = trie, device
-        self._starts = [0, *np.flatnonzero(np.diff(trie.position) != 1) + 1, len(trie.tokens)]  # of unbranched runs
-        self._masks: dict[int, torch.Tensor] = {}
-
-    def __call__(self, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, scale: float, window: int) -> torch.Tensor:
-        """Takes and returns [tokens, heads, dim]."""
-        size, (_, heads, dim), groups = _ALIGNED_BLOCK, q.shape, k.shape[1]
-        if window not in self._masks:
-            self._masks[window] = self._mask(window, q).repeat(heads // groups, 1)
-        out, path = q.new_empty((len(q), heads, v.shape[2])), np.empty(0, np.int64)
-        for start, stop in pairwise(self._starts):
-            first = self.trie.position[start]
-            path = np.concatenate([path[:first], np.arange(start, stop)])
-            padded = torch.from_numpy(np.pad(path, (0, -len(path) % size), "edge")).to(self.device)
-            key, value = (x.index_select(0, padded).transpose(0, 1).contiguous()[None] for x in (k, v))
-            # The heads that share a key head become rows of one product.
-            queries = q.index_select(0, padded[first - first % size :]).view(-1, size, heads, dim).transpose(1, 2)
-            blocks = []
-            for number, query in enumerate(queries.reshape(len(queries), 1, groups, -1, dim), first // size + 1):
-                seen = slice(max(0, (number - 1) * size - window) if window else 0, number * size)
-                mask = self._masks[window][:, seen.start - seen.stop :]
-                attend = functional.scaled_dot_product_attention
-                blocks.append(attend(query, key[:, :, seen], value[:, :, seen], mask, scale=scale))
-            attended = torch.cat([block.reshape(heads, size, -1).transpose(0, 1) for block in blocks])
-            out[start:stop] = attended[first % size :][: stop - start]
-        return out
-
-    def _mask(self, window: int, like: torch.Tensor) -> torch.Tensor:
-        """That of the deepest block. Any other block's is the right-hand part of it."""
-        keys = torch.arange((self.trie.position.max() // _ALIGNED_BLOCK + 1) * _ALIGNED_BLOCK, device=self.device)
-        behind = keys[-_ALIGNED_BLOCK:, None] - keys
-        return like.new_zeros(behind.shape).masked_fill_((behind < 0) | (behind >= (window or len(keys))), -torch.inf)
 
 
 class OnEachDevice:

@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 
-from monitor.engine.attention import AlignedAttention, OnEachDevice, register_tree_attention
+from monitor.engine.aligned import AlignedAttention
+from monitor.engine.attention import BlockAttention, OnEachDevice, register_tree_attention
 from monitor.engine.decoder import FINAL, Decoder, as_loaded
+from monitor.engine.graphs import ReplayedPath
 from monitor.engine.hardware import MAX_CONTEXT
-from monitor.engine.llama import Llama
+from monitor.engine.llama import Llama, LlamaPath
 from monitor.engine.paths import BranchPath, Features, RowPath, TriePath
 from monitor.engine.quantize import quantize
 from monitor.engine.trie import Prompt, plan_packs
@@ -54,6 +56,7 @@ class Backbone:
         if rounding:  # after the paths were compared, which rounding would blur
             quantize(model, self.decoder.layers, rounding)
         self._can_compile = getattr(self.path, "multiple", 1) > 1 and not self._is_spread
+        self._can_replay = self._can_compile
         self.decoder.tokens_computed = 0
 
     def run(self, prompts: Sequence[Prompt], layers: Collection[int]) -> Iterator[tuple[list[int], list[Features]]]:
@@ -82,6 +85,17 @@ class Backbone:
         if self.device.type == "cuda":
             torch.cuda.empty_cache()  # here, where the traceback no longer holds the activations
         return None
+
+    def warm_up(self) -> None:
+        """For a process that is ours alone: recording a graph could disturb a trainer's work on the card."""
+        self.compile()
+        if self._can_replay and isinstance(self.path, TriePath):
+            self.path, self._can_replay = ReplayedPath(self.path), False
+
+    def forget(self) -> None:
+        """Drop what was kept of earlier prompts, so that a timing cannot gain from the one before it."""
+        if isinstance(self.path, LlamaPath):
+            self.path = self._trie_path()
 
     def compile(self) -> None:
         """Compile the layers, which share one graph. Our hooks sit outside it."""
@@ -122,12 +136,15 @@ class Backbone:
         return self._trie_path()
 
     def _trie_path(self, kernel: bool = False) -> TriePath:
-        path = TriePath(self.decoder, kernel)
-        if self.rounding and self.device.type == "cpu":
-            path.attention = AlignedAttention
-        if self._is_spread:
-            path.attention = partial(OnEachDevice, path.attention)
-        return path
+        attention: Any = AlignedAttention if self.rounding and self.device.type == "cpu" else BlockAttention
+        if isinstance(self.decoder.model, Llama):
+            return LlamaPath(self.decoder, attention)
+        multiple = 1
+        if kernel:
+            from monitor.engine.kernel import QUERY_BLOCK, KernelAttention
+
+            attention, multiple = KernelAttention, QUERY_BLOCK
+        return TriePath(self.decoder, partial(OnEachDevice, attention) if self._is_spread else attention, multiple)
 
     def _agrees(self, path: "TriePath | HybridPath | BranchPath", stem: int = 8) -> bool:
         """Whether a path that depends on the card, or on a family's cache, matches plain rows."""

@@ -36,14 +36,18 @@ class Decoder:
         self.device = model.get_input_embeddings().weight.device
         self.tokens_computed = 0
 
-    def __call__(self, ids: Any, layers: Collection[int], **inputs: Any) -> Hidden:
-        hidden: Hidden = {}
+    def depth_for(self, layers: Collection[int]) -> int:
         if any(layer != FINAL and not 1 <= layer <= len(self.layers) for layer in layers):
             raise MonitorError(f"the model has layers 1 to {len(self.layers)}, not all of {sorted(layers)}")
+        return len(self.layers) if FINAL in layers else max(layers)
+
+    def __call__(self, ids: Any, layers: Collection[int], **inputs: Any) -> Hidden:
+        hidden: Hidden = {}
+        depth = self.depth_for(layers)
 
         def keep(layer: int, module: Any, args: Any, output: Any) -> None:
             hidden[layer] = output[0] if isinstance(output, tuple | list) else output
-            if FINAL not in layers and layer == max(layers):
+            if FINAL not in layers and layer == depth:
                 raise _DeepEnough
 
         ids = torch.as_tensor(ids, device=self.device)

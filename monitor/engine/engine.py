@@ -10,13 +10,13 @@ import torch
 
 from monitor.answerer import Reply, Request
 from monitor.engine import pooling
-from monitor.engine.ahead import one_ahead
+from monitor.engine.ahead import Ahead
 from monitor.engine.backbone import Backbone
 from monitor.engine.decoder import FINAL
 from monitor.engine.head import Head
 from monitor.engine.labels import Asked, LabelHead
 from monitor.engine.paths import Features
-from monitor.engine.probe import Probe, softmax
+from monitor.engine.probe import Probe, joint_peaks, softmax
 from monitor.engine.tokens import Encoder
 from monitor.engine.trie import SIBLING_TOKENS, Prompt, shared_length
 from monitor.engine.windows import TooLong, Window, state_windows
@@ -45,6 +45,17 @@ class _Job:
     answers: dict[str, Answer]
     error: str | None = OUT_OF_MEMORY  # until the backbone has run it
 
+    def read(self, features: Features, answers: dict[str, Answer | None]) -> None:
+        """`answers` are those of the label tokens."""
+        if self.fitted and all(answers.values()):
+            shared, rows = pooling.state_blocks(self.window, pooling.pooled_arrays(features)), branch_rows(self.asked)
+            peaks = joint_peaks(list(self.fitted.values()), shared)
+            for (name, probe), its_peaks in zip(self.fitted.items(), peaks, strict=True):
+                own = pooling.question_blocks(features, rows[name], answers.get(name)) if name in rows else {}
+                answers[name] = head_answer(probe, shared | own, its_peaks)
+        self.answers.update({name: answer for name, answer in answers.items() if answer})
+        self.error = None if all(answers.values()) else OVERFLOWED
+
 
 @dataclass
 class _Work:
@@ -59,6 +70,24 @@ class _Work:
         return self.reply
 
 
+_Fetched = Iterator[tuple[_Job, Features, dict[str, Answer | None]]]
+
+
+@dataclass
+class _Backlog:
+    """The host's work on what the device has finished."""
+
+    packs: list[_Fetched] = field(default_factory=list)
+    works: list[_Work] = field(default_factory=list)
+
+    def clear(self) -> Iterator[Reply]:
+        while self.packs:
+            for job, features, answers in self.packs.pop():
+                job.read(features, answers)
+        works, self.works = self.works, []
+        return (work.finish() for work in works)
+
+
 class Engine:
     """Not thread-safe. With `fitted_only`, a question that the head was not fitted for is refused."""
 
@@ -67,6 +96,7 @@ class Engine:
         self.head: Head | None = None
         self.fitted_only = False
         self.facts = facts
+        self.overlaps = backbone.device.type != "cpu"  # the device works on while the host does something else
         self.labels = LabelHead(encoder, backbone.vocabulary, facts["temperature"])
         self._asked: dict[str, Asked] = {}
         self._asked_tokens = 0
@@ -88,7 +118,7 @@ class Engine:
         return self.backbone.pack_tokens
 
     def warm_up(self) -> None:
-        self.backbone.compile()
+        self.backbone.warm_up()
         question = next(iter(self.head.probes.values())).question if self.head else Noul("Is this a greeting?")
         list(self.answer([Request("Hello.", {"warm_up": question})]))
 
@@ -96,15 +126,16 @@ class Engine:
         self._plan(questions)
 
     def answer(self, requests: Iterable[Request]) -> Iterator[Reply]:
-        for batch in one_ahead(self._batches(requests)):
-            jobs = [job for work in batch for job in work.jobs]
-            for layers in dict.fromkeys(
-                job.layers for job in jobs
-            ):  # so that no job runs deeper for a batch mate's sake
-                alike = [job for job in jobs if job.layers == layers]
-                for pack, features in self.backbone.run([job.prompt for job in alike], layers):
-                    self._read([alike[index] for index in pack], features)
-            yield from (work.finish() for work in batch)
+        """A GPU is given each pack before the last one's answers are worked out and sent, which keeps it busy."""
+        batches, backlog = Ahead(self._batches(requests)), _Backlog()
+        for batch in batches:
+            for jobs, features in self._packs([job for work in batch for job in work.jobs]):
+                batches.start()  # not sooner, or it would contend with the launches for the interpreter
+                yield from backlog.clear()
+                backlog.packs.append(self._fetch(jobs, features))
+            backlog.works += batch
+            if not (self.overlaps and batches.is_ready):
+                yield from backlog.clear()
 
     def ask_as_tokens(self, question: Question) -> Asked:
         if (asked := self._asked.get(question.fingerprint)) is None:
@@ -154,9 +185,7 @@ class Engine:
                 layers = frozenset([FINAL] if share.keys() - read.keys() else []).union(
                     *(p.layers for p in read.values())
                 )
-                spans = pooling.spans(window) if read else []
-                prompt = Prompt(window.tokens, [branch for one in share.values() for branch in one.branches], spans)
-                work.jobs.append(_Job(prompt, window, share, read, layers, answers))
+                work.jobs.append(_Job(_prompt(window, share, read), window, share, read, layers, answers))
         return work
 
     def _batches(self, requests: Iterable[Request]) -> Iterator[list[_Work]]:
@@ -175,36 +204,42 @@ class Engine:
         if batch:
             yield batch
 
+    def _packs(self, jobs: list[_Job]) -> Iterator[tuple[list[_Job], list[Features]]]:
+        for layers in dict.fromkeys(job.layers for job in jobs):  # no job runs deeper for a batch mate's sake
+            alike = [job for job in jobs if job.layers == layers]
+            for pack, features in self.backbone.run([job.prompt for job in alike], layers):
+                yield [alike[index] for index in pack], features
+
     def read_labels(
         self, asked: list[dict[str, Asked]], features: list[Features], wanted: list[set[str]]
-    ) -> list[dict[str, Answer | None]]:
+    ) -> Iterator[dict[str, Answer | None]]:
         """For each prompt, the label tokens' answers to the wanted questions, in one projection for them all."""
         places = [(n, name, rows) for n, its in enumerate(asked) for name, rows in branch_rows(its).items()]
         places = [(n, name, rows) for n, name, rows in places if name in wanted[n]]
-        found: list[dict[str, Answer | None]] = [{} for _ in asked]
+        answers: Iterator[Answer | None] = iter(())
         if places:
             final = torch.cat([features[n].tips[FINAL][rows] for n, _, rows in places])
             answers = self.labels.answers([asked[n][name] for n, name, _ in places], final)
-            for (n, name, _), answer in zip(places, answers, strict=True):
-                found[n][name] = answer
-        return found
+        return ({name: next(answers) for name in its if name in wanted[n]} for n, its in enumerate(asked))
 
-    def _read(self, jobs: list[_Job], features: list[Features]) -> None:
+    def _fetch(self, jobs: list[_Job], features: list[Features]) -> _Fetched:
+        """Wait for the device, and take from it all that the jobs' answers need."""
         wanted = [{n for n in job.asked if n not in job.fitted or FINAL in job.fitted[n].layers} for job in jobs]
         by_labels = self.read_labels([job.asked for job in jobs], features, wanted)
-        for job, found, answers in zip(jobs, features, by_labels, strict=True):
-            if job.fitted and all(answers.values()):
-                shared = pooling.state_blocks(job.window, pooling.pooled_arrays(found))
-                rows = branch_rows(job.asked)
-                for name, probe in job.fitted.items():
-                    own = pooling.question_blocks(found, rows[name], answers.get(name)) if name in rows else {}
-                    answers[name] = head_answer(probe, shared | own)
-            job.answers.update({name: answer for name, answer in answers.items() if answer})
-            job.error = None if all(answers.values()) else OVERFLOWED
+        on_host = [found.on_host() if job.fitted else found for job, found in zip(jobs, features, strict=True)]
+        return zip(jobs, on_host, by_labels, strict=True)
 
 
-def head_answer(probe: Probe, blocks: pooling.Blocks) -> Answer | None:
-    if not np.isfinite(logits := probe.logits(blocks)).all():
+def _prompt(window: Window, asked: dict[str, Asked], fitted: dict[str, Probe]) -> Prompt:
+    branches = [branch for one in asked.values() for branch in one.branches]
+    spans = pooling.spans(window, frozenset().union(*(probe.spans for probe in fitted.values()))) if fitted else []
+    # Nothing depends on the tokens after the last that is read.
+    stop = None if branches else max((span[-1] + 1 for span in spans if len(span)), default=None)
+    return Prompt(window.tokens[:stop], branches, spans)
+
+
+def head_answer(probe: Probe, blocks: pooling.Blocks, peaks: list[float] | None = None) -> Answer | None:
+    if not np.isfinite(logits := probe.logits(blocks, peaks)).all():
         return None
     notes = {} if probe.threshold is None else {"threshold": probe.threshold}
     return Answer.of(probe.question, softmax(logits), source="head", **notes)

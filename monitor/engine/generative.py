@@ -8,7 +8,7 @@ from transformers import GenerationConfig
 
 from monitor.answerer import Reply, Request
 from monitor.engine.backbone import weights_fingerprint
-from monitor.engine.hardware import MAX_CONTEXT
+from monitor.engine.hardware import EIGHT_BIT, MAX_CONTEXT
 from monitor.engine.loading import Loaded
 from monitor.engine.tokens import Encoder
 from monitor.errors import MonitorError
@@ -26,7 +26,7 @@ class GenerativeJudge:
     kind = "local judge"
 
     def __init__(self, loaded: Loaded, max_new_tokens: int = MAX_NEW_TOKENS) -> None:
-        if loaded.dtype in ("int8", "float8"):
+        if loaded.dtype in EIGHT_BIT:
             raise MonitorError(f"the generative judge does not run in {loaded.dtype}; choose another --dtype")
         self.model, self.tokenizer, self.device = loaded.model, loaded.tokenizer, loaded.model.device
         self.encoder, self.max_new_tokens = Encoder(loaded.tokenizer), max_new_tokens

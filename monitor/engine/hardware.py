@@ -9,11 +9,13 @@ from typing import Any
 
 import torch
 
+from monitor.engine.recipe import option_word
 from monitor.errors import MonitorError, suggest
 from monitor.paths import PathLike
 from monitor.yamlfile import read_mapping
 
-_DTYPES = ("float32", "bfloat16", "float16", "int8", "float8")
+EIGHT_BIT = ("int8", "float8")
+_DTYPES = ("float32", "bfloat16", "float16", *EIGHT_BIT)
 _ALIASES = {"fp32": "float32", "bf16": "bfloat16", "fp16": "float16", "fp8": "float8"}
 SPREAD = "spread"  # in place of a device: one model over all the cards
 WORKING_GIB = 3  # left free on each card for activations
@@ -58,11 +60,11 @@ def cards() -> list[str]:
 
 def devices_for(model: PathLike | None, dtype: str | None, device: str | None) -> list[str]:
     """A device for each replica: those named, or else every card that has room, or else one model spread over all."""
-    wanted = str(device or "auto").lower().strip()
+    wanted = option_word(device)
     if wanted == SPREAD:
         return [SPREAD]
     if wanted != "auto" or len(cards()) < 2:
-        return [str(choose_device(name.strip())) for name in wanted.split(",")]
+        return [str(choose_device(name)) for name in wanted.split(",")]
     free = {card: free_gib(card) for card in cards()}
     roomiest = max(free, key=free.__getitem__)
     dtype = choose_dtype(dtype, torch.device(roomiest))
@@ -97,7 +99,7 @@ def _parameter_count(name: str) -> int | None:
 
 def choose_device(name: str | None) -> torch.device:
     present = cards() + ["mps"] * torch.backends.mps.is_available() + ["cpu"]
-    wanted = str(name or "auto").lower()
+    wanted = option_word(name)
     if wanted == SPREAD and not cards():
         raise MonitorError("--device spread needs NVIDIA GPUs, and this machine has none; leave it out")
     if wanted in ("auto", "cuda", SPREAD) and present[0] == "cuda:0":
@@ -107,9 +109,11 @@ def choose_device(name: str | None) -> torch.device:
     return torch.device(present[0] if wanted == "auto" else wanted)
 
 
-def choose_dtype(name: str | None, device: torch.device) -> str:
-    wanted = str(name or "auto").lower().removeprefix("torch.")
+def choose_dtype(name: str | None, device: torch.device, prefer_int8: bool = False) -> str:
+    wanted = option_word(name).removeprefix("torch.")
     wanted = _ALIASES.get(wanted, wanted)
+    if wanted == "auto" and prefer_int8 and has_fast_int8(device):
+        return "int8"
     if wanted == "auto":
         return "bfloat16" if _has_fast_bfloat16(device) else "float32"
     if wanted not in _DTYPES:
@@ -123,7 +127,7 @@ def choose_dtype(name: str | None, device: torch.device) -> str:
 
 def weights_dtype(dtype: str, device: torch.device) -> torch.dtype:
     """What a model is loaded in. The 8-bit types then replace only its linear layers."""
-    if dtype in ("int8", "float8"):
+    if dtype in EIGHT_BIT:
         return torch.float32 if device.type == "cpu" else torch.bfloat16
     return getattr(torch, dtype)
 

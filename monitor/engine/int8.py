@@ -14,6 +14,8 @@ _ROTATION_BLOCK = 32
 _INPUT_RANGE = 127
 _WEIGHT_RANGE = 90  # short of 127, since processors without VNNI add pairs of products in 16 bits
 _ZERO = 128
+_FEWEST_TOKENS = 8  # a tiny matrix would be rotated by another routine, with other last bits
+_WHOLE = 1.5 * 2**23  # added to a small float, this leaves the nearest integer in the lowest byte: faster than a cast
 
 
 @cache
@@ -24,20 +26,20 @@ def _hadamard(size: int) -> torch.Tensor:
     return matrix / math.sqrt(size)
 
 
-def _rotated(x: torch.Tensor, limit: int) -> tuple[torch.Tensor, torch.Tensor]:
-    """Rows rotated and scaled to reach `limit`, and the scale of each."""
+def _rounded(x: torch.Tensor, limit: int, zero: int) -> tuple[torch.Tensor, torch.Tensor]:
+    """Rows rotated, scaled to reach `limit` either side of `zero` and rounded to bytes, and the scale of each."""
     rotation = _hadamard(math.gcd(x.shape[1], _ROTATION_BLOCK))
     rows = (x.reshape(-1, len(rotation)) @ rotation).view(x.shape)
     scales = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_min_(1e-12).div_(limit)
-    return rows.mul_(1 / scales), scales
+    return rows.mul_(1 / scales).add_(_WHOLE + zero).view(torch.int32).to(torch.uint8), scales
 
 
 class Int8Product:
     """Multiplies fp32 [tokens, width] by a weight's transpose."""
 
     def __init__(self, weight: torch.Tensor) -> None:
-        rows, scales = _rotated(weight, _WEIGHT_RANGE)
-        self.__setstate__((rows.round_().to(torch.int8), scales.flatten()))
+        integers, scales = _rounded(weight, _WEIGHT_RANGE, 0)
+        self.__setstate__((integers.view(torch.int8), scales.flatten()))
 
     def __getstate__(self) -> tuple[torch.Tensor, torch.Tensor]:
         """Packed weights can be neither copied nor pickled."""
@@ -47,10 +49,16 @@ class Int8Product:
         integers, scales = state
         packed = torch.ops.onednn.qlinear_prepack(integers.contiguous(), [1024, integers.shape[1]])
         self.weights = packed, scales, torch.zeros(len(scales), dtype=torch.long)
+        # Told of the inputs' zero, oneDNN would work this out again in every call.
+        self.offsets = -self._product(torch.full((1, integers.shape[1]), _ZERO, dtype=torch.uint8))[0]
 
     def __call__(self, x: torch.Tensor) -> torch.Tensor:
-        rows, scales = _rotated(x, _INPUT_RANGE)
-        integers = rows.add_(_ZERO + 0.5).to(torch.uint8)
+        if len(x) < _FEWEST_TOKENS:
+            return self(torch.nn.functional.pad(x, (0, 0, 0, _FEWEST_TOKENS - len(x))))[: len(x)]
+        integers, scales = _rounded(x, _INPUT_RANGE, _ZERO)
+        return self._product(integers, self.offsets).mul_(scales)
+
+    def _product(self, integers: torch.Tensor, bias: torch.Tensor | None = None) -> torch.Tensor:
         return torch.ops.onednn.qlinear_pointwise(
-            integers, 1.0, _ZERO, *self.weights, None, 1.0, 0, torch.float32, "none", [], ""
-        ).mul_(scales)
+            integers, 1.0, 0, *self.weights, bias, 1.0, 0, torch.float32, "none", [], ""
+        )

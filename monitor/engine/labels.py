@@ -1,9 +1,9 @@
 """The plainest head: ask the question, and read the model's own probabilities of the label tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, islice, product
+from itertools import accumulate, chain, islice, product
 from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
@@ -61,17 +61,20 @@ class LabelHead:
         starts = np.cumsum([0, *map(len, ids[:-1])])
         return Asked(question, branches, np.concatenate(ids), starts, np.argsort(orders, axis=1))
 
-    def answers(self, asked: Sequence[Asked], final: torch.Tensor) -> list[Answer | None]:
-        """From the final hidden state of each branch in turn. None where the model gave no finite number."""
+    def answers(self, asked: Sequence[Asked], final: torch.Tensor) -> Iterator[Answer | None]:
+        """From the final hidden state of each branch in turn. None where the model gave no finite number.
+
+        The device is done with when this returns, and the host's work is left to the iteration.
+        """
         ids = np.unique(np.concatenate([one.label_ids for one in {id(one): one for one in asked}.values()]))
         with as_loaded(final.device):
             read = self.vocabulary.read(final, torch.as_tensor(ids, device=final.device))
         logits, totals = (x.cpu().numpy().astype(np.float64) for x in read)
-        found, row = [], 0
-        for one in asked:
-            rows = slice(row, row := row + len(one.branches))
-            found.append(self._answer(one, logits[rows, ids.searchsorted(one.label_ids)] - totals[rows, None]))
-        return found
+        by_branch, starts = logits - totals[:, None], accumulate((len(one.branches) for one in asked), initial=0)
+        return (
+            self._answer(one, by_branch[start : start + len(one.branches), ids.searchsorted(one.label_ids)])
+            for one, start in zip(asked, starts, strict=False)
+        )
 
     def _answer(self, asked: Asked, log_probabilities: NDArray[np.float64]) -> Answer | None:
         if not np.isfinite(log_probabilities).all():

@@ -1,11 +1,11 @@
 """The small default model's forward pass over a token trie, for scoring on a CPU: a Llama with tied embeddings.
 
-It converts a layer's weights only when a pass first reaches it, joins projections, keeps activations within the
-processor's cache, and computes the tokens that open every prompt only once. It has as much of the transformers
-interface as the backbone calls, and the tests hold it to the transformers model.
+It converts a layer's weights only when a pass first reaches it, joins projections, and keeps activations within the
+processor's cache. It computes no token that opens every prompt or was computed lately, and in the last layer only those
+that are read. It has as much of the transformers interface as the backbone calls, and the tests hold it to that model.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
@@ -14,13 +14,16 @@ import torch
 from torch.nn import functional
 
 from monitor.engine.attention import BlockAttention
+from monitor.engine.decoder import FINAL, Decoder, Hidden
+from monitor.engine.paths import TriePath
+from monitor.engine.prefixes import Prefixes
 from monitor.engine.tokens import Tokens
-from monitor.engine.trie import Prompt, build_trie
+from monitor.engine.trie import Prompt, Trie, build_trie
 
 Projection = Callable[[torch.Tensor], torch.Tensor]
 MakeProjection = Callable[[torch.Tensor], Projection]  # from a weight matrix
-_Turns = tuple[torch.Tensor, torch.Tensor]  # each token's rotary cosines and sines
 
+_CPU = torch.device("cpu")
 _ROWS_A_THREAD = 256
 _JOINED = {
     "attend_in": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
@@ -44,58 +47,54 @@ def _normed(x: torch.Tensor, weight: torch.Tensor, config: Any) -> torch.Tensor:
     return (x * length.square_().div_(x.shape[-1]).add_(config.rms_norm_eps).rsqrt_()).to(x.dtype).mul_(weight)
 
 
+def _in_chunks(compute: Callable[..., torch.Tensor], *tensors: torch.Tensor) -> torch.Tensor:
+    count = -(-len(tensors[0]) // (_ROWS_A_THREAD * torch.get_num_threads()))
+    return torch.cat([compute(*chunks) for chunks in zip(*(x.tensor_split(count) for x in tensors), strict=True)])
+
+
 class _Layer(torch.nn.Module):
+    """Its methods take [tokens, width]. `turns` are each token's rotary cosines and sines."""
+
     def __init__(self, config: Any, stored: dict[str, torch.Tensor], dtype: torch.dtype) -> None:
         super().__init__()
         self.config, self.stored, self.dtype = config, stored, dtype
         self.norms = [stored[f"{name}.weight"].to(dtype) for name in _NORMS]
         self.projections: dict[str, Projection] = {}
-        self.opening: tuple[torch.Tensor, torch.Tensor] | None = None  # its queries, keys and values, and its output
 
-    def prepare(self, x: torch.Tensor, turns: _Turns, tree: Any, make: MakeProjection) -> None:
-        """Convert the weights, and run the opening unrounded: every token attends to it, so its error is everyone's."""
-        weights = {
-            name: torch.cat([self.stored[f"{part}.weight"] for part in parts]).to(self.dtype)
-            for name, parts in _JOINED.items()
-        }
-        weights["feed_in"].neg_()  # see `_finish`
+    def convert(self) -> dict[str, torch.Tensor]:
+        """Make the projections, unrounded, and return their weights."""
+        weights = {}
+        for name, parts in _JOINED.items():
+            stored = [self.stored[f"{part}.weight"] for part in parts]
+            sizes = [len(part) for part in stored]
+            weights[name] = torch.empty(sum(sizes), stored[0].shape[1], dtype=self.dtype)
+            for place, part in zip(weights[name].split(sizes), stored, strict=True):
+                place.copy_(part)
+        weights["feed_in"].neg_()  # see `_output`
         self.projections = {name: _dense(weight) for name, weight in weights.items()}
-        heads = self._heads(x, turns)
-        opening = heads, self._finish(x, self._attended(heads, tree))
-        self.projections = {name: make(weight) for name, weight in weights.items()}
-        self.opening, self.stored = opening, {}
+        return weights
 
-    def forward(self, x: torch.Tensor, turns: _Turns, tree: Any, known: int) -> torch.Tensor:
-        """`x` is [1, tokens, width], and its first `known` tokens are the opening's."""
-        assert self.opening is not None
-        size = x.shape[1]
-        count = -(-(size - known) // (_ROWS_A_THREAD * torch.get_num_threads()))
-        bounds = np.linspace(known, size, count + 1, dtype=int)
-        chunks = list(map(slice, bounds[:-1], bounds[1:]))
-        heads, out = x.new_empty((size, *self.opening[0].shape[1:])), torch.empty_like(x)
-        heads[:known], out[0, :known] = (part[:known] for part in self.opening)
-        for rows in chunks:
-            heads[rows] = self._heads(x[0, rows], (turns[0][rows], turns[1][rows]))
-        attended = self._attended(heads, tree)
-        for rows in chunks:
-            out[0, rows] = self._finish(x[0, rows], attended[rows])
-        return out
+    def begin(self, x: torch.Tensor, turns: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        """The queries, and the keys beside the values, as [tokens, heads, dim]."""
+        counts = [self.config.num_attention_heads, 2 * self.config.num_key_value_heads]
+        heads = _in_chunks(self._heads, x, turns) if len(x) else x.new_empty(0, sum(counts), turns.shape[-1])
+        return heads.split(counts, 1)
 
-    def _heads(self, x: torch.Tensor, turns: _Turns) -> torch.Tensor:
-        """[tokens, heads, dim]: the queries and keys, turned to their positions, then the values."""
+    def finish(self, x: torch.Tensor, queries: torch.Tensor, keys_and_values: torch.Tensor, tree: Any) -> torch.Tensor:
+        if not len(x):
+            return x
+        attended = tree(queries, *keys_and_values.chunk(2, 1), queries.shape[2] ** -0.5, 0)
+        return _in_chunks(self._output, x, attended.flatten(1))
+
+    def _heads(self, x: torch.Tensor, turns: torch.Tensor) -> torch.Tensor:
         config, dim = self.config, _head_dim(self.config)
         heads = self.projections["attend_in"](_normed(x, self.norms[0], config)).view(len(x), -1, dim)
         turned = heads[:, : -config.num_key_value_heads]
-        swapped = turned.roll(dim // 2, -1).mul_(turns[1])
-        turned.mul_(turns[0]).add_(swapped)
+        swapped = turned.roll(dim // 2, -1).mul_(turns[:, 1:])
+        turned.mul_(turns[:, :1]).add_(swapped)
         return heads
 
-    def _attended(self, heads: torch.Tensor, tree: Any) -> torch.Tensor:
-        config = self.config
-        q, k, v = heads.split([config.num_attention_heads, *[config.num_key_value_heads] * 2], 1)
-        return tree(q, k, v, q.shape[2] ** -0.5, 0).flatten(1)
-
-    def _finish(self, x: torch.Tensor, attended: torch.Tensor) -> torch.Tensor:
+    def _output(self, x: torch.Tensor, attended: torch.Tensor) -> torch.Tensor:
         x = self.projections["attend_out"](attended).add_(x)
         # SiLU by its formula, from negated projections. torch's own rounds differently where a thread's share ends.
         gate, up = self.projections["feed_in"](_normed(x, self.norms[1], self.config)).chunk(2, 1)
@@ -132,7 +131,7 @@ class Llama(torch.nn.Module):
         prefixes = [f"model.layers.{n}." for n in range(config.num_hidden_layers)]
         stored = [{name.removeprefix(p): x for name, x in tensors.items() if name.startswith(p)} for p in prefixes]
         self.layers = torch.nn.ModuleList(_Layer(config, its, dtype) for its in stored)
-        self._opening_tree = BlockAttention(build_trie([Prompt(opening)]), torch.device("cpu"))
+        self.opened: list[tuple[torch.Tensor, torch.Tensor]] = []  # by layer: the opening's keys and values, and output
 
     def get_decoder(self) -> "Llama":
         return self
@@ -143,22 +142,61 @@ class Llama(torch.nn.Module):
     def get_output_embeddings(self) -> _Projection:
         return self.projection
 
-    def forward(self, input_ids: torch.Tensor, position_ids: torch.Tensor, tree: Any, **_: Any) -> tuple[torch.Tensor]:
-        trie, size = tree.trie, len(self.opening)
-        opens = np.array_equal(trie.tokens[:size], self.opening) and trie.subtree_end[size - 1] == len(trie.tokens)
-        x, turns = self.embedding(input_ids).to(self.dtype), self._turns(position_ids[0])
-        opening = self.embedding(torch.as_tensor(self.opening)).to(self.dtype)
-        for layer in self.layers:
-            assert isinstance(layer, _Layer)
-            if layer.opening is None:
-                layer.prepare(opening, self._turns(torch.arange(size)), self._opening_tree, self.make_projection)
-            x = layer(x, turns, tree, size if opens else 0)
-            opening = layer.opening[1]  # type: ignore[index]
-        return (_normed(x, self.norm, self.config),)
+    def prepare(self, depth: int) -> None:
+        """Convert this many layers. The opening runs unrounded: all tokens attend to it, and share its error."""
+        for number in range(len(self.opened), depth):
+            layer: Any = self.layers[number]
+            weights, trie = layer.convert(), build_trie([Prompt(self.opening)])
+            x = self.opened[-1][1] if self.opened else self.embedded(self.opening)
+            queries, keys_and_values = layer.begin(x, self.turns(trie.position))
+            output = layer.finish(x, queries, keys_and_values, BlockAttention(trie, _CPU))
+            layer.projections = {name: self.make_projection(weight) for name, weight in weights.items()}
+            self.opened.append((keys_and_values, output))
+            layer.stored = {}
 
-    def _turns(self, positions: torch.Tensor) -> _Turns:
+    def embedded(self, tokens: Tokens) -> torch.Tensor:
+        return self.embedding(torch.from_numpy(tokens)).to(self.dtype)
+
+    def turns(self, positions: Tokens) -> torch.Tensor:
         dim = _head_dim(self.config)
         rates = 1 / self.config.rope_theta ** (torch.arange(0, dim, 2, dtype=torch.float32) / dim)
-        angles = positions[:, None, None] * rates
+        angles = torch.from_numpy(positions)[:, None] * rates
         cos, sin = angles.cos().to(self.dtype), angles.sin().to(self.dtype)
-        return torch.cat([cos, cos], -1), torch.cat([-sin, sin], -1)
+        return torch.cat([cos, cos, -sin, sin], 1).view(-1, 2, dim)
+
+
+class LlamaPath(TriePath):
+    def __init__(self, decoder: Decoder, attention: Any) -> None:
+        super().__init__(decoder, attention)
+        self.prefixes = Prefixes()
+
+    def hidden(self, trie: Trie, layers: Collection[int], read: list[Tokens], **_: Any) -> Hidden:
+        model, depth, recall = self.decoder.model, self.decoder.depth_for(layers), self.prefixes.open(trie)
+        model.prepare(depth)
+        size, outputs = len(model.opening), {depth if layer == FINAL else layer for layer in layers}
+        opens = np.array_equal(trie.tokens[:size], model.opening) and trie.subtree_end[size - 1] == len(trie.tokens)
+        opening, is_read = np.arange(size if opens else 0), np.zeros(len(trie.tokens), bool)
+        is_read[np.concatenate(read)] = True
+        needed = ~recall.has(("keys", depth))
+        for number in outputs:
+            needed |= is_read & ~recall.has(("output", number))
+        needed[opening] = False
+        rows = np.flatnonzero(needed)
+        self.decoder.tokens_computed += len(rows)
+
+        def for_all(table: tuple[str, int], opened: torch.Tensor, computed: torch.Tensor) -> torch.Tensor:
+            return recall.complete(table, np.append(opening, rows), torch.cat([opened[: len(opening)], computed]))
+
+        x, turns = model.embedded(trie.tokens[rows]), model.turns(trie.position[rows])
+        tree, found = self.attention(trie, _CPU, rows), {}
+        for number, (layer, opened) in enumerate(zip(model.layers, model.opened[:depth], strict=False), 1):
+            queries, keys_and_values = layer.begin(x, turns)
+            keys_and_values = for_all(("keys", number), opened[0], keys_and_values)
+            if number == depth:
+                wanted = is_read[rows]
+                rows, x, queries = rows[wanted], x[wanted], queries[wanted]
+                tree = self.attention(trie, _CPU, rows)
+            x = layer.finish(x, queries, keys_and_values, tree)
+            if number in outputs:
+                found[number] = for_all(("output", number), opened[1], x)[None]
+        return {n: _normed(found[depth], model.norm, model.config) if n == FINAL else found[n] for n in layers}

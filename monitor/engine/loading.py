@@ -16,7 +16,7 @@ from monitor.engine import hardware
 from monitor.engine.backbone import Backbone, weights_fingerprint
 from monitor.engine.engine import Engine
 from monitor.engine.head import SHIPPED, Head
-from monitor.engine.quantize import PRODUCTS
+from monitor.engine.recipe import Recipe, option_word
 from monitor.engine.small import load_small
 from monitor.engine.tokens import Encoder
 from monitor.errors import MonitorError
@@ -50,14 +50,12 @@ def load_engine(
 
     With `trainable`, the model is one that takes an adapter and has gradients.
     """
-    no_head = isinstance(head, str) and head.lower() == "none"
-    given = None if head is None or no_head else Head.load(head)
+    folder = Recipe(head=head).head_folder
+    given = None if folder is None else Head.load(folder)
     name = given.backbone["model"] if given and model is None else model
     # A head that was fitted and measured in int8, as the shipped one was, runs in int8.
-    fitted_in_int8 = given.backbone["dtype"] == "int8" if given else model is None and not no_head
-    automatic = str(dtype or "auto").lower() == "auto" and not trainable
-    if automatic and fitted_in_int8 and hardware.has_fast_int8(hardware.choose_device(device)):
-        dtype = "int8"
+    fitted_in_int8 = given.backbone["dtype"] == "int8" if given else model is None and head is None
+    dtype = hardware.choose_dtype(dtype, hardware.choose_device(device), fitted_in_int8 and not trainable)
     lean = not (trainable or (given and given.adapter))
     loaded = load_model(name, dtype, device, small=small, lean=lean, trust_remote_code=trust_remote_code)
     engine = build_engine(loaded, given)
@@ -92,7 +90,7 @@ def build_engine(loaded: Loaded, head: Head | None = None) -> Engine:
 
         with _loading(str(head.adapter), model.device):
             model, facts["adapter"] = merge_adapter(model, head.adapter), head.adapter.name
-    engine = Engine(Backbone(model, loaded.dtype if loaded.dtype in PRODUCTS else None), encoder, facts)
+    engine = Engine(Backbone(model, loaded.dtype if loaded.dtype in hardware.EIGHT_BIT else None), encoder, facts)
     engine.head = head
     return engine
 
@@ -113,7 +111,7 @@ def load_model(
         known = hardware.known_model(os.path.expanduser(model))
     else:
         known = hardware.SMALL if small else hardware.default_model(place, dtype)
-    spread = str(device).lower() == hardware.SPREAD
+    spread = option_word(device) == hardware.SPREAD
     log.info("Using %s on %s in %s%s", known.name, "all cards" if spread else place, dtype, _download_note(known))
     if place.type == "cpu":
         hardware.reuse_freed_memory()

@@ -7,7 +7,7 @@ Models with gated delta nets have a fourth way, in `recurrent.py`.
 
 import copy
 import inspect
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,19 +31,22 @@ class Features:
     tips: dict[int, torch.Tensor]  # [branches, width]: the answer positions
     pooled: dict[int, torch.Tensor]  # [spans, width]: means, which are zero for an empty span
 
+    def on_host(self) -> "Features":
+        return Features(*({layer: x.cpu() for layer, x in its.items()} for its in (self.tips, self.pooled)))
+
 
 def _scaled(layer: int, hidden: torch.Tensor) -> torch.Tensor:
     """A few tokens have huge activations, and would own any mean."""
     return hidden.float() if layer == FINAL else functional.rms_norm(hidden.float(), hidden.shape[-1:], eps=1e-12)
 
 
-def _pool(hidden: Hidden, spans: Sequence[Tokens]) -> dict[int, torch.Tensor]:
+def _pooler(spans: Sequence[Tokens], device: torch.device) -> Callable[[Hidden], dict[int, torch.Tensor]]:
+    """Make it before the pass: a copy to a GPU waits for all that was launched before it."""
     if not spans:
-        return {}
-    device = next(iter(hidden.values())).device
+        return lambda _: {}
     indices = torch.as_tensor(np.concatenate(spans), device=device)
     starts = torch.as_tensor(np.cumsum([0, *map(len, spans[:-1])]), device=device)
-    return {
+    return lambda hidden: {
         layer: functional.embedding_bag(indices.to(x.device), _scaled(layer, x[0]), starts.to(x.device), mode="mean")
         for layer, x in hidden.items()
         if layer != FINAL
@@ -51,31 +54,38 @@ def _pool(hidden: Hidden, spans: Sequence[Tokens]) -> dict[int, torch.Tensor]:
 
 
 class TriePath:
-    def __init__(self, decoder: Decoder, kernel: bool = False) -> None:
-        self.decoder, self.multiple = decoder, 1
-        self.attention: Any = BlockAttention
-        if kernel:
-            from monitor.engine.kernel import QUERY_BLOCK, KernelAttention
+    """`attention` plans a pack, from its trie and a device. Packs are padded to a multiple of `multiple`."""
 
-            self.attention, self.multiple = KernelAttention, QUERY_BLOCK
+    def __init__(self, decoder: Decoder, attention: Any = BlockAttention, multiple: int = 1) -> None:
+        self.decoder, self.attention, self.multiple = decoder, attention, multiple
 
     def __call__(self, prompts: Sequence[Prompt], layers: Collection[int]) -> list[Features]:
         return self.read(build_trie(prompts, self.multiple), prompts, layers)
 
-    def read(self, trie: Trie, prompts: Sequence[Prompt], layers: Collection[int], **inputs: Any) -> list[Features]:
-        """Run the prompts' trie. `inputs` go on to every layer."""
-        device, config = self.decoder.device, self.decoder.config
-        position, tips = (torch.as_tensor(x, device=device) for x in (trie.position, np.concatenate(trie.tips)))
-        inputs |= {"position_ids": position[None], "use_cache": False, "tree": self.attention(trie, device)}
+    def hidden(self, trie: Trie, layers: Collection[int], read: list[Tokens], **inputs: Any) -> Hidden:
+        """Only the states of the tokens in `read` have to be right."""
+        ids, position = (torch.as_tensor(x, device=self.decoder.device) for x in (trie.tokens, trie.position))
+        return self.forward(ids, position, self.attention(trie, self.decoder.device), layers, **inputs)
+
+    def forward(
+        self, ids: torch.Tensor, position: torch.Tensor, tree: Any, layers: Collection[int], **inputs: Any
+    ) -> Hidden:
+        config = self.decoder.config
         usual, config._attn_implementation = config._attn_implementation, TREE_ATTENTION
         try:
-            hidden = self.decoder(trie.tokens[None], layers, **inputs)
+            return self.decoder(ids[None], layers, position_ids=position[None], use_cache=False, tree=tree, **inputs)
         finally:
             config._attn_implementation = usual
+
+    def read(self, trie: Trie, prompts: Sequence[Prompt], layers: Collection[int], **inputs: Any) -> list[Features]:
+        """Run the prompts' trie, without waiting for a GPU to finish it. `inputs` go on to every layer."""
         spans = [stem[span] for prompt, stem in zip(prompts, trie.stems, strict=True) for span in prompt.spans]
+        pool = _pooler(spans, self.decoder.device)
+        tips = torch.as_tensor(np.concatenate(trie.tips), device=self.decoder.device)
+        hidden = self.hidden(trie, layers, [*trie.tips, *spans], **inputs)
         tip_counts, span_counts = [len(p.branches) for p in prompts], [len(p.spans) for p in prompts]
         at_tips = {layer: _scaled(layer, x[0, tips.to(x.device)]).split(tip_counts) for layer, x in hidden.items()}
-        pooled = {layer: means.split(span_counts) for layer, means in _pool(hidden, spans).items()}
+        pooled = {layer: means.split(span_counts) for layer, means in pool(hidden).items()}
         return [
             Features({layer: x[n] for layer, x in at_tips.items()}, {layer: x[n] for layer, x in pooled.items()})
             for n in range(len(prompts))
@@ -121,7 +131,8 @@ class BranchPath:
             padded = np.stack([np.pad(rest, (0, last.max() + 1 - len(rest))) for rest in rests])
             for layer, x in self._extend(branched, padded, layers).items():
                 tips[layer].append(x[np.arange(len(rests)), last])
-        return Features({layer: _scaled(layer, torch.cat(x)) for layer, x in tips.items()}, _pool(stem, prompt.spans))
+        pooled = _pooler(prompt.spans, self.decoder.device)(stem)
+        return Features({layer: _scaled(layer, torch.cat(x)) for layer, x in tips.items()}, pooled)
 
 
 def _sibling_runs(prompts: Sequence[Prompt]) -> Iterator[tuple[int, Sequence[Prompt]]]:
@@ -148,7 +159,8 @@ class RowPath:
         pooled = {}
         if prompt.spans or not prompt.branches:
             hidden = self.decoder(prompt.stem[None], layers, use_cache=False)
-            tips, pooled = {layer: [x[0, :0]] for layer, x in hidden.items()}, _pool(hidden, prompt.spans)
+            tips = {layer: [x[0, :0]] for layer, x in hidden.items()}
+            pooled = _pooler(prompt.spans, self.decoder.device)(hidden)
         for branch in prompt.branches:
             for layer, x in self.decoder(np.concatenate([prompt.stem, branch])[None], layers, use_cache=False).items():
                 tips[layer].append(x[0, -1:].clone())

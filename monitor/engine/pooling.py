@@ -1,7 +1,7 @@
 """What a trained head reads of one window. Heads are tied to it: change `FEATURE_FORMAT` with any of it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -35,13 +35,15 @@ def _passages(window: Window) -> tuple[list[Tokens], Array]:
     return (runs, np.array(weights)) if runs else ([np.array([len(window.tokens) - 1])], np.ones(1))
 
 
-def spans(window: Window) -> list[Tokens]:
-    """The token indices of `SPANS`, then of each passage."""
-    given, response = np.isin(window.parts, (TASK, INPUT)), np.flatnonzero(window.parts == RESPONSE)
-    novel = response[~np.isin(window.tokens[response], window.tokens[given])]
-    end = np.arange(len(window.tokens) - _END_TOKENS, len(window.tokens))
-    named = [response, novel if len(novel) else response, np.flatnonzero(given)]
-    return [*named, np.flatnonzero(window.parts == ACTIONS), end, *_passages(window)[0]]
+def spans(window: Window, wanted: Collection[str] = (*SPANS, "passages")) -> list[Tokens]:
+    """The token indices of `SPANS`, then of each passage. What is not wanted has none."""
+    parts, tokens = window.parts, window.tokens
+    given, response = np.flatnonzero((parts == TASK) | (parts == INPUT)), np.flatnonzero(parts == RESPONSE)
+    novel = response[~np.isin(tokens[response], tokens[given])] if "novel" in wanted else response
+    end = np.arange(len(tokens) - _END_TOKENS, len(tokens))
+    named = [response, novel if len(novel) else response, given, np.flatnonzero(parts == ACTIONS), end]
+    kept = [span if name in wanted else span[:0] for name, span in zip(SPANS, named, strict=True)]
+    return kept + _passages(window)[0] if "passages" in wanted else kept
 
 
 def state_blocks(window: Window, pooled: Mapping[int, Array]) -> Blocks:

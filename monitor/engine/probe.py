@@ -1,6 +1,6 @@
 """A probe answers one question: its logits are linear in the pooled features, apart from one soft maximum."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -29,7 +29,18 @@ def soft_peak(scores: Array, weights: Array, response_start: int = 0) -> Array:
 
 
 def passage_peak(blocks: Mapping[str, Array], block: str, directions: Array) -> Array:
-    return soft_peak(blocks[block] @ directions, blocks["weights"].astype(np.float64), int(blocks["response_start"][0]))
+    return _peak_of(blocks[block] @ directions, blocks)
+
+
+def _peak_of(scores: Array, blocks: Mapping[str, Array]) -> Array:
+    return soft_peak(scores, blocks["weights"].astype(np.float64), int(blocks["response_start"][0]))
+
+
+def joint_peaks(probes: Sequence["Probe"], blocks: Mapping[str, Array]) -> list[list[float]]:
+    """Each probe's peaks. Finding many takes little longer than finding one."""
+    scores = [blocks[block] @ direction for probe in probes for block, (direction, _) in probe.peaks.items()]
+    found = iter(_peak_of(np.array(scores).T, blocks) if scores else ())
+    return [[next(found) for _ in probe.peaks] for probe in probes]
 
 
 def softmax(logits: Array) -> Array:
@@ -63,12 +74,18 @@ class Probe:
         """Whether the question's own tokens have to be run."""
         return any(block.startswith(("answer@", "labels")) for block in self.linear)
 
-    def logits(self, blocks: Mapping[str, Array]) -> Array:
+    @cached_property
+    def spans(self) -> frozenset[str]:
+        """The names of the blocks that it reads, without their layers."""
+        return frozenset(block.partition("@")[0] for block in (*self.linear, *self.peaks))
+
+    def logits(self, blocks: Mapping[str, Array], peaks: Sequence[float] | None = None) -> Array:
+        """`peaks` are its own from `joint_peaks`, if they were found already."""
         total = self.bias.astype(np.float64)
         for block, weights in self.linear.items():
             total += blocks[block] @ weights
-        for block, (direction, worth) in self.peaks.items():
-            total += passage_peak(blocks, block, direction) * worth
+        for peak, (_, worth) in zip(peaks or joint_peaks([self], blocks)[0], self.peaks.values(), strict=True):
+            total += peak * worth
         return total
 
     def rescaled(self, scale: float, shift: Array | float = 0.0) -> "Probe":

@@ -9,6 +9,11 @@ if TYPE_CHECKING:
     from monitor.engine.engine import Engine
 
 
+def option_word(option: object) -> str:
+    """A device or dtype, however it was typed."""
+    return str(option or "auto").strip().lower()
+
+
 @dataclass(frozen=True)
 class Recipe:
     model: PathLike | None = None

@@ -25,7 +25,7 @@ def load_small(dtype: torch.dtype) -> tuple[Llama, Framed, str]:
     """The model, its tokenizer and its weights' fingerprint, which are all as transformers would give them."""
     for name in _FOR_TRANSFORMERS:
         _file(name)
-    config = SimpleNamespace(_attn_implementation=None, **json.loads(Path(_file("config.json")).read_bytes()))
+    config = SimpleNamespace(**json.loads(Path(_file("config.json")).read_bytes()))
     backend = Tokenizer.from_str(Path(_file("tokenizer.json")).read_text("utf-8"))
     backend.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)  # transformers replaces the file's own
     tokenizer, tensors = Framed(backend, *SMALL.frame), load_file(_file("model.safetensors"))

@@ -3,7 +3,9 @@
 import copy
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -19,6 +21,7 @@ from monitor.engine.head import SHIPPED, Head
 from monitor.engine.int8 import Int8Product
 from monitor.engine.loading import load_engine
 from monitor.engine.paths import RowPath
+from monitor.engine.prefixes import PAGE_TOKENS, Prefixes
 from monitor.engine.tokens import Encoder
 from monitor.engine.trie import Prompt
 from tests.engine.plain import QUESTIONS, STATES, Plain, values
@@ -77,7 +80,10 @@ def test_lower_precision_stays_close(reference, how):
 @pytest.mark.parametrize("threads", [1, 2, 3])
 def test_in_int8_neither_batch_mates_nor_threads_change_a_bit(reference, threads):
     backbone, prompts, usual = ours(reference, "int8"), random_prompts(1) + random_prompts(2), torch.get_num_threads()
+    deep = np.append(OPENING, np.arange(1100) % 190 + 3)
+    prompts += [Prompt(deep[:n], [deep[-9:]], [np.arange(n)]) for n in (1030, 1100)]
     alone = torch.cat([flat(backbone.path, [prompt]) for prompt in prompts])
+    backbone.forget()
     torch.set_num_threads(threads)
     try:
         assert torch.equal(flat(backbone.path, prompts), alone)
@@ -93,7 +99,56 @@ def test_a_copy_or_a_callers_autocast_or_default_device_changes_nothing(referenc
     expected, backbone = pooled(ours(reference, "int8")), ours(reference, "int8")
     with torch.autocast("cpu"), torch.device("meta"):
         assert torch.equal(pooled(backbone), expected)
+    backbone.forget()
     assert torch.equal(pooled(copy.deepcopy(backbone)), expected)
+
+
+def random_request(rng, chats):
+    """Prompts that open as earlier ones did, and are read at any layers and tokens."""
+    prompts = []
+    for chat in rng.choice(chats, rng.integers(1, 4)):
+        stem = np.concatenate([OPENING, chat[: rng.integers(200)], rng.integers(3, 200, rng.integers(3) * 20)])
+        span = np.arange(*sorted(rng.integers(len(stem) + 1, size=2)))
+        prompts.append(Prompt(stem, [chat[:5]] * rng.integers(2), [span]))
+    return prompts, [[1], [2], [1, 3], [2, FINAL]][rng.integers(4)]
+
+
+@pytest.mark.parametrize("rounding", [None, pytest.param("int8", marks=needs_int8)])
+@pytest.mark.parametrize("room", [96, 1024])
+def test_what_was_scored_or_interrupted_earlier_changes_no_result(reference, rounding, room):
+    def read(backbone, prompts, layers):
+        with torch.inference_mode():
+            found = backbone.path(prompts, layers)
+        return torch.cat([x for one in found for x in (*one.pooled.values(), *one.tips.values())])
+
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    rng = np.random.default_rng(room)
+    chats, keeping, fresh = rng.integers(3, 200, (3, 200)), ours(reference, rounding), ours(reference, rounding)
+    keeping.path.prefixes = Prefixes(room)
+    for turn in range(40):
+        request = random_request(rng, chats)
+        if turn % 5 == 4:
+            with patch.dict(keeping.decoder.layers[0].projections, feed_out=interrupt), suppress(KeyboardInterrupt):
+                read(keeping, *request)
+        fresh.forget()
+        torch.testing.assert_close(read(keeping, *request), read(fresh, *request), atol=0 if rounding else 1e-4, rtol=0)
+
+
+def test_a_recent_prefix_is_computed_once_in_whole_pages_and_then_forgotten(reference):
+    def computed(*parts):
+        stem, before = np.concatenate([OPENING, *parts]), backbone.decoder.tokens_computed
+        list(backbone.run([Prompt(stem, [], [np.array([len(stem) - 1])])], [2]))
+        return backbone.decoder.tokens_computed - before
+
+    backbone, (task, other) = ours(reference), np.random.default_rng(0).integers(3, 200, (2, 3 * PAGE_TOKENS))
+    backbone.path.prefixes = Prefixes(4 * PAGE_TOKENS)
+    assert computed(task, [1]) == len(task) + 1
+    assert computed(task, [2]) == len(OPENING) + 1
+    assert computed(task[:20], other[:40]) == 60, "a guess that is right for part of a page gains nothing"
+    computed(other, other)
+    assert computed(task, [2]) == len(task) + 1
 
 
 def test_layers_beyond_the_last_one_read_are_never_converted(reference):
@@ -109,7 +164,7 @@ def test_each_token_has_its_own_scale(make, error):
     x *= torch.tensor([1e-4, 1, 1e4, 1, 0])[:, None]
     x[3, 7] = 300
     exact = x @ weight.T
-    assert ((make(weight)(x) - exact).norm(dim=1) <= error * exact.norm(dim=1)).all()
+    assert ((make(weight)(x) - exact).norm(dim=1) <= error * exact.norm(dim=1) + 1e-12).all()
 
 
 def test_the_real_model_answers_and_tokenizes_as_transformers_does():

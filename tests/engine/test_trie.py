@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from monitor.engine import attention
+from monitor.engine.aligned import AlignedAttention
 from monitor.engine.trie import Prompt, build_trie, plan_packs
 from tests.engine.tries import dense_attention, random_case, random_prompts, sees
 
@@ -56,8 +57,21 @@ def test_block_attention_equals_a_dense_mask(monkeypatch, window, kept):
 def test_aligned_attention_equals_a_dense_mask(window):
     for seed in range(4):
         trie, qkv = random_case(seed, dim=8, multiple=1)
-        attend = attention.OnEachDevice(attention.AlignedAttention, trie, None)
+        attend = attention.OnEachDevice(AlignedAttention, trie, None)
         torch.testing.assert_close(attend(*qkv, 0.3, window), dense_attention(trie, *qkv, 0.3, window))
+
+
+@pytest.mark.parametrize("kind", [attention.BlockAttention, AlignedAttention])
+@pytest.mark.parametrize("window", [0, 100])
+def test_some_tokens_alone_can_attend_at_any_depth(kind, window):
+    rng, generator = np.random.default_rng(0), torch.Generator().manual_seed(0)
+    stem = rng.integers(0, 1000, 1200)
+    trie = build_trie([Prompt(np.append(stem[:n], rng.integers(0, 1000, 70))) for n in (0, 250, 1000, 1200)])
+    q, k, v = (torch.randn(len(trie.tokens), heads, 8, generator=generator) for heads in (4, 2, 2))
+    expected = dense_attention(trie, q, k, v, 0.3, window)
+    for share in (1, 0.5, 0.005):
+        rows = np.flatnonzero(rng.random(len(q)) < share)
+        torch.testing.assert_close(kind(trie, torch.device("cpu"), rows)(q[rows], k, v, 0.3, window), expected[rows])
 
 
 @pytest.mark.skipif(not find_spec("triton"), reason="Triton is for Linux only")

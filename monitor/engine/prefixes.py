@@ -1,0 +1,85 @@
+"""What was computed for recent prefixes, kept from one pack to the next.
+
+A group's rollouts often arrive one by one, and a chat comes back with one more turn. Prefixes are kept in whole pages,
+so that a reply's timing cannot confirm a guess at an earlier transcript token by token.
+"""
+
+import hashlib
+from collections import OrderedDict
+from collections.abc import Hashable
+
+import numpy as np
+import torch
+
+from monitor.arrays import Array
+from monitor.engine.tokens import Tokens
+from monitor.engine.trie import Trie
+
+PAGE_TOKENS = 32
+KEPT_TOKENS = 8192
+
+
+class Prefixes:
+    """Holds a row for each kept token in each of any number of named tables."""
+
+    def __init__(self, tokens: int = KEPT_TOKENS) -> None:
+        self.size = tokens
+        # By the digest of the prefix that it ends, least recently used first. A number stands for no prefix.
+        self._pages: OrderedDict[bytes | int, int] = OrderedDict((n, n) for n in range(tokens // PAGE_TOKENS))
+        self.tables: dict[Hashable, torch.Tensor] = {}
+        self.filled: dict[Hashable, Array] = {}
+
+    def open(self, trie: Trie) -> "Recall":
+        """Find the pages of a pack's stems, or make room for them."""
+        wanted: dict[bytes, Tokens] = {}
+        for stem in trie.stems:
+            so_far = hashlib.sha256()
+            for page in stem[: len(stem) - len(stem) % PAGE_TOKENS].reshape(-1, PAGE_TOKENS):
+                so_far.update(trie.tokens[page].tobytes())
+                wanted[so_far.digest()] = page
+        keys = list(wanted)[: len(self._pages)]
+        for key in filter(self._pages.__contains__, keys):
+            self._pages.move_to_end(key)
+        for key in keys:
+            if key not in self._pages:
+                oldest, number = next(iter(self._pages.items()))
+                for filled in self.filled.values():
+                    filled.reshape(-1, PAGE_TOKENS)[number] = False
+                self._pages[key] = self._pages.pop(oldest)
+        for key in reversed(keys):  # so that a page outlives those that continue it
+            self._pages.move_to_end(key)
+        slots = np.array([self._pages[key] for key in keys], np.int64)[:, None] * PAGE_TOKENS + np.arange(PAGE_TOKENS)
+        return Recall(self, len(trie.tokens), np.array([wanted[key] for key in keys], np.int64).ravel(), slots.ravel())
+
+
+class Recall:
+    """One pack's view of the tables. It holds until the next pack is opened."""
+
+    def __init__(self, kept: Prefixes, size: int, tokens: Tokens, slots: Tokens) -> None:
+        self.kept, self.size, self.tokens, self.slots = kept, size, tokens, slots
+
+    def has(self, table: Hashable) -> Array:
+        """For each of the pack's tokens."""
+        found = np.zeros(self.size, bool)
+        if table in self.kept.filled:
+            found[self.tokens[self.kept.filled[table][self.slots]]] = True
+        return found
+
+    def complete(self, table: Hashable, rows: Tokens, values: torch.Tensor) -> torch.Tensor:
+        """A row for each of the pack's tokens: the `values` of `rows`, which are then kept, or a kept one, or zeros."""
+        if table not in self.kept.filled:
+            self.kept.tables[table] = values.new_empty((self.kept.size, *values.shape[1:]))
+            self.kept.filled[table] = np.zeros(self.kept.size, bool)
+        stored, filled, known = self.kept.tables[table], self.kept.filled[table], self.has(table)
+        whole, old = values.new_zeros((self.size, *values.shape[1:])), filled[self.slots]
+        _copy(stored, self.slots[old], whole, self.tokens[old])
+        whole.index_copy_(0, torch.from_numpy(rows), values)
+        known[rows] = True
+        new = known[self.tokens] & ~old
+        _copy(whole, self.tokens[new], stored, self.slots[new])
+        filled[self.slots[new]] = True  # last, in case the pass is interrupted
+        return whole
+
+
+def _copy(source: torch.Tensor, rows: Tokens, target: torch.Tensor, places: Tokens) -> None:
+    target.index_copy_(0, torch.from_numpy(places), source.index_select(0, torch.from_numpy(rows)))
