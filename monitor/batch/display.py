@@ -23,6 +23,7 @@ class Display:
     def __init__(self, battery: Battery, records_as: Literal["table", "jsonl"] | None) -> None:
         self.total: int | None = None
         self._battery, self._records_as = battery, records_as
+        self._records = sys.stdout
         self._live = sys.stderr.isatty()
         self._drawn = False
         self._last_progress = time.monotonic()
@@ -32,7 +33,7 @@ class Display:
         if self._records_as:
             self.clear()
         if self._records_as == "jsonl":
-            typer.echo(scored.line().decode(), nl=False)
+            typer.echo(scored.line().decode(), self._records, nl=False)
         elif self._records_as == "table":
             self._show_row(scored, summary)
         if time.monotonic() - self._last_progress >= (_REDRAW_SECONDS if self._live else _LOG_SECONDS):
@@ -51,5 +52,5 @@ class Display:
     def _show_row(self, scored: Scored, summary: Summary) -> None:
         if summary.rows == 1:  # rows are printed as they come, so the first id sets the width
             self._id_width = min(max(len(printable(scored.record.id)) + 3, _ID_WIDTHS[0]), _ID_WIDTHS[1])
-            typer.secho(table_header(self._battery, self._id_width), bold=True)
-        typer.echo(table_row(scored.record, self._battery, summary, self._id_width))
+            typer.secho(table_header(self._battery, self._id_width), self._records, bold=True)
+        typer.echo(table_row(scored.record, self._battery, summary, self._id_width), self._records)

@@ -56,7 +56,7 @@ def score_new(
             if line is None:
                 yield Scored(record, record.to_json() | state | stamps)
             else:
-                before = json.loads(line.decode())
+                before = json.loads(line)
                 row = {key: value for key, value in before.items() if key != "selection"} | {"id": record.id} | stamps
                 yield Scored(Record.from_json(row), row, True, line if row == before else b"")
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -104,11 +104,12 @@ def command(
         return loaded.enter_context(monitor).answerer
 
     try:
-        try:
-            summary = run_job(job, load, display.show)
-        finally:
-            display.clear()
-            loaded.close()
+        # Standard output is for records alone, and Ray reports a lost worker there.
+        with redirect_stdout(sys.stderr), loaded:
+            try:
+                summary = run_job(job, load, display.show)
+            finally:
+                display.clear()
     except KeyboardInterrupt:
         again = f"; run it again{' without --overwrite' if overwrite else ''} to resume" if job.output else ""
         typer.echo(f"Interrupted{again}.", err=True)

@@ -4,6 +4,7 @@ import random
 import shutil
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
@@ -12,6 +13,9 @@ import pytest
 from monitor import MonitorError, Noul
 from monitor.api import score_transcripts
 from monitor.batch import lines
+from monitor.batch.earlier import Earlier
+from monitor.batch.resume import score_new
+from monitor.batch.scorefile import ScoreFile
 from monitor.questions.battery import load_battery
 from monitor.records import Record
 from monitor.transcripts.state import BadRow, Transcript
@@ -137,6 +141,37 @@ def test_any_history_of_edits_and_interruptions_ends_as_a_fresh_run(out, seed):
         paid_for |= set(texts[: len(done)]) - {"POISON"}
     assert not set(run(out, texts)) & paid_for
     assert_as_if_fresh(out, texts)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_counting_in_order_agrees_with_sets(seed):
+    rng = random.Random(seed)
+    pairs = [(rng.choice("abcdefgh"), str(n)) for n in range(rng.randint(1, 10))]
+    cut = rng.randint(0, len(pairs))
+    stored = {(state, id): lines.Scored(Record(id), {"state_digest": state, "id": id}) for state, id in pairs}
+    asked = pairs[: rng.randint(0, 10)]
+    for _ in range(rng.randint(0, 3)):
+        asked.insert(rng.randint(0, len(asked)), rng.choice([*pairs, ("a", "another"), ("new", "0")]))
+    left, in_output = {state for state, _ in pairs}, {state for state, _ in pairs[:cut]}
+    with closing(Earlier()) as earlier:
+        earlier.load(list(stored.values())[:cut], list(stored.values())[cut:])
+        for pair, line in [(pair, earlier.find(*pair)) for pair in asked]:  # as when an answerer reads far ahead
+            same_state = [scored.line() for (state, _), scored in stored.items() if state == pair[0]]
+            assert line in ([stored[pair].line()] if pair in stored else same_state or [None])
+            if line:
+                earlier.claim(pair[0])
+                left.discard(pair[0])
+            if rng.random() < 0.1:
+                assert earlier.unclaimed_in_output() == len(left & in_output)
+        unclaimed = [(json.loads(line)["state_digest"], was_output) for line, was_output in earlier.unclaimed()]
+        assert unclaimed == [(state, state in in_output) for state in sorted(left)]
+
+
+def test_a_finished_row_waits_for_no_later_one(out):
+    run(out, "abc")
+    rows = iter(rows_of("abc"))
+    with ScoreFile(out) as file, closing(score_new(KeywordAnswerer(), BATTERY, rows, {}, file)) as results:
+        assert next(results).reused and next(rows).id == "1"
 
 
 @pytest.mark.parametrize("room", range(7))

@@ -65,6 +65,13 @@ def test_a_pipe_gets_just_the_records_that_a_file_would(cli):
     assert ["jailbreak", "0.5", "2", "40.0%"] in [line.split() for line in filed.err.splitlines()]
 
 
+def test_what_a_library_prints_stays_out_of_the_records(cli, monkeypatch):
+    monkeypatch.setattr(KeywordAnswerer, "check", lambda *_: print("(raylet) a node has died"))
+    result = cli("score chats.jsonl")
+    assert [json.loads(line)["status"] for line in result.out.splitlines()] == ["ok"] * 5
+    assert "a node has died" in result.err
+
+
 def test_python_and_the_command_resume_each_other(cli):
     cli("score chats.jsonl -o out.jsonl")
     save("chats.jsonl", ["fine", "edited", "good", "HACK again", "well"])
