@@ -58,7 +58,7 @@ def word_scores(known: Any, labels: ArrayLike, unknown: Any, seed: int = 0) -> A
 
 def _row_products(features: Any) -> Array:
     """The few columns that many rows have are most of the work, and multiply faster as a dense block."""
-    common = np.bincount(features.indices, minlength=features.shape[1]) > features.shape[0] / 16
+    common = np.bincount(features.indices, minlength=features.shape[1]) > features.shape[0] / 8
     dense, rare = features[:, common].toarray(), features[:, ~common]
     return dense @ dense.T + (rare @ rare.T).toarray()
 

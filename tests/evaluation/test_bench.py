@@ -2,6 +2,8 @@
 
 import csv
 import json
+import subprocess
+import sys
 
 import pytest
 from sklearn.metrics import cohen_kappa_score, roc_auc_score
@@ -214,3 +216,9 @@ def test_the_example_set_covers_every_failure_type(detector, out):
     assert len({figures["failure_type"] for figures in results["benchmarks"].values()}) == 10
     assert results["benchmarks_in_median"] == 10
     assert all(name.startswith("model_written") for name in results["benchmarks"])
+
+
+def test_the_slowest_libraries_are_not_imported_until_they_are_needed():
+    script = "import sys, monitor.evaluation.detectors, monitor.reporting.run_report; print(*sys.modules)"
+    imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert {"torch", "sklearn", "scipy.stats", "pandas"} & set(imported) == set()
