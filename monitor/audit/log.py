@@ -8,7 +8,8 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from io import BufferedRandom
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class _Texts:
     """Texts in an unnamed temporary file, so that memory does not grow with their size."""
 
     def __init__(self) -> None:
-        self._file: Any = tempfile.TemporaryFile(buffering=2**16)  # noqa: SIM115
+        self._file = cast(BufferedRandom, tempfile.TemporaryFile(buffering=2**16))  # noqa: SIM115
         self._ends, self._reading = array("q", [0]), False
         weakref.finalize(self, self._file.raw.close)  # without a flush, which a full disk would fail
 
