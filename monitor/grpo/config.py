@@ -67,7 +67,7 @@ class Update(_Section):
     prompts: Count | None = None  # a mini-batch; by default the whole step
     passes: Count = 1
     tokens_at_once: Count = 4096  # gradients accumulate over packs of this size
-    recompute: bool = False  # activations in the backward pass, to save memory
+    recompute: bool = False  # activations in the backward pass; this also saves memory on the reference
 
 
 class Judge(_Section):

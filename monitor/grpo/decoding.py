@@ -11,7 +11,6 @@ import torch
 from torch.nn import functional
 from transformers import DynamicCache
 
-from monitor.engine.attention import BlockAttention
 from monitor.engine.decoder import FINAL, Decoder, Hidden
 from monitor.engine.paths import BranchPath
 from monitor.engine.tokens import Tokens
@@ -26,23 +25,26 @@ class SharedCache:
     It serves as the `tree` of the engine's attention plug-in, which calls it once for each layer, in order.
     """
 
-    def __init__(self, decoder: Decoder, prompts: Sequence[Tokens], group: int, layers: Collection[int]) -> None:
+    def __init__(
+        self, decoder: Decoder, prompts: Sequence[Tokens], group: int, layers: Collection[int], attention: Any
+    ) -> None:
         self.decoder, self.group, self.layers, self.device = decoder, group, layers, decoder.device
         self.trie = build_trie([Prompt(prompt) for prompt in prompts])
+        self.prompt_attention = attention(self.trie, self.device)
         self.lengths = torch.tensor([len(prompt) for prompt in prompts], device=self.device)
         self.width, self.step = max(map(len, prompts)), 0
         self.caches: list[list[torch.Tensor]] = []  # by layer, keys and values: [prompts, heads, slots, dim]
 
     def start(self) -> list[Hidden]:
         """For each prompt, the states of all its tokens."""
-        attend = BlockAttention(self.trie, self.device)
-        padded = np.stack([np.pad(stem, (0, self.width - len(stem))) for stem in self.trie.stems])
+        places = np.stack([np.pad(stem, (0, self.width - len(stem))) for stem in self.trie.stems])
+        padded = torch.as_tensor(places, device=self.device)
 
         def attend_and_keep(q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, *settings: Any) -> torch.Tensor:
             self.caches.append(
                 [_widened(x[padded].transpose(1, 2).to(v.dtype), _FIRST_ROOM * self.group) for x in (k, v)]
             )
-            return attend(q, k, v, *settings)
+            return self.prompt_attention(q, k, v, *settings)
 
         hidden = self._run(self.trie.tokens, torch.as_tensor(self.trie.position, device=self.device), attend_and_keep)
         return [{layer: states[stem] for layer, states in hidden.items()} for stem in self.trie.stems]
@@ -96,7 +98,7 @@ def _widened(cache: torch.Tensor, slots: int) -> torch.Tensor:
 class BranchedCache:
     """For models that a tree mask would get wrong: one prompt, whose own cache is copied for its siblings."""
 
-    def __init__(self, decoder: Decoder, prompts: Sequence[Tokens], group: int, layers: Collection[int]) -> None:
+    def __init__(self, decoder: Decoder, prompts: Sequence[Tokens], group: int) -> None:
         [self.prompt] = prompts
         self.decoder, self.cache = decoder, DynamicCache(config=decoder.config)
         self.inputs = {"use_cache": True, BranchPath(decoder).cache_argument: self.cache}

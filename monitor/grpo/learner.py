@@ -35,21 +35,18 @@ class Learner:
         useful = [[n for n in rows if n in samples and (advantages[n] or settings.kl)] for rows in batches]
         packs = [[[rows[n] for n in pack] for pack in self.policy.packs([samples[n] for n in rows])] for rows in useful]
 
-        old: dict[int, torch.Tensor] = {}  # by a pack's first row: the log-probabilities before any update
-        reference: dict[int, torch.Tensor] = {}
-        with torch.no_grad():
-            for number, batch in enumerate(packs):
-                for pack in batch:
-                    if number:
-                        old[pack[0]] = self.policy.log_probs([samples[n] for n in pack])
-                    if settings.kl:
-                        reference[pack[0]] = self.policy.reference_log_probs([samples[n] for n in pack])
+        packed = {pack[0]: [samples[n] for n in pack] for batch in packs for pack in batch}  # by a pack's first row
+        with torch.no_grad():  # before any update; the first mini-batch supplies its own
+            old = {pack[0]: self.policy.log_probs(packed[pack[0]]) for batch in packs[1:] for pack in batch}
+        reference = {}
+        if settings.kl:
+            reference = dict(zip(packed, self.policy.reference_log_probs(list(packed.values())), strict=True))
 
         metrics = []
         for batch in packs * settings.passes:
             totals = torch.zeros(2, device=self.policy.device)
             for pack in batch:
-                log_probs = self.policy.log_probs([samples[n] for n in pack])
+                log_probs = self.policy.log_probs(packed[pack[0]])
                 advantage, weight = (log_probs.new_tensor(x[pack].repeat(lengths[pack])) for x in (advantages, weights))
                 before = old.setdefault(pack[0], log_probs.detach())
                 losses, kl = token_losses(log_probs, before, reference.get(pack[0]), advantage, settings)

@@ -7,7 +7,8 @@ all of them see every row, and their gradients are summed.
 
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from statistics import fmean
@@ -41,7 +42,19 @@ AfterStep = Callable[["Trainer", list[Row]], None]
 _TRAINING, _HELD_OUT = 1, 2  # streams of random draws
 
 
+@contextmanager
+def _within_memory() -> Iterator[None]:
+    try:
+        yield
+    except torch.OutOfMemoryError:
+        raise MonitorError(
+            "the GPU ran out of memory. Set `update.recompute: true`, lower update.tokens_at_once or "
+            "sampling.max_tokens, or train an adapter with `--set lora.rank=16`"
+        ) from None
+
+
 class Trainer:
+    @_within_memory()
     def __init__(self, config: Config, folder: Path) -> None:
         self.config, self.folder, self.tasks = config, folder, Tasks.of(config)
         self.reward = Reward(config, Judges(config, self.tasks.training))
@@ -59,6 +72,7 @@ class Trainer:
         self.stopped = False
         self.guard = Guard(self)
 
+    @_within_memory()
     def train(self, after_step: AfterStep | None = None) -> Run:
         """Start or resume. Every process calls `after_step` with all of a step's rows, once they are learnt and logged.
 

@@ -24,6 +24,7 @@ from monitor.engine.paths import TriePath
 from monitor.engine.tokens import Tokens
 from monitor.engine.trie import Prompt, build_trie, plan_packs
 from monitor.errors import MonitorError
+from monitor.grpo.attention import CausalAttention
 from monitor.grpo.config import Config, Lora
 
 # Families in which a layer passes nothing upward but its output.
@@ -49,15 +50,20 @@ class Policy:
         loaded = load_model(config.model, dtype if config.lora else "float32", str(device))
         self.config, self.device, self.tokenizer = config, device, loaded.tokenizer
         self.autocast = partial(torch.autocast, device.type, torch.bfloat16, enabled=dtype == "bfloat16")
+        self.attention = CausalAttention if device.type == "cuda" else BlockAttention
+        if device.type == "cuda":
+            torch.backends.cuda.enable_cudnn_sdp(False)  # it would build a plan for each new length: for every token
         self.backbone = Backbone(loaded.model)  # in eval mode, so there is no dropout
         self.shares_prefixes = isinstance(self.backbone.path, TriePath)
-        if self.shares_prefixes:
-            self.backbone.decoder.config._attn_implementation = TREE_ATTENTION
         self.model, self.frozen_layers, self._reference = loaded.model, 0, None
         if config.lora:
             self._add_adapter(config.lora)
         elif config.update.kl:
             self._reference = Backbone(copy.deepcopy(loaded.model).requires_grad_(False))
+            self._park_reference()
+        if self.shares_prefixes:  # only now, since on CUDA a new backbone checks itself against plain rows
+            for backbone in filter(None, [self.backbone, self._reference]):
+                backbone.decoder.config._attn_implementation = TREE_ATTENTION
         self.weights = {name: weight for name, weight in self.model.named_parameters() if weight.requires_grad}
         if config.update.recompute:
             for layer in self.backbone.decoder.layers:
@@ -75,18 +81,26 @@ class Policy:
     def log_probs(self, samples: Sequence[Sample], backbone: Backbone | None = None) -> torch.Tensor:
         """[reply tokens of one pack, end to end], at the sampling temperature."""
         backbone = backbone or self.backbone
-        with self.autocast():
+        with self.autocast(cache_enabled=not self.config.update.recompute):  # the cache is a second copy of the weights
             hidden, places = self._hidden(samples, backbone)
             predicting = [place[len(sample.prompt) - 1 :] for sample, place in zip(samples, places, strict=True)]
             replies = np.concatenate([sample.reply for sample in samples])
             return self._read(backbone, hidden, np.concatenate(predicting), replies)
 
     @torch.no_grad()
-    def reference_log_probs(self, samples: Sequence[Sample]) -> torch.Tensor:
-        if self._reference:
-            return self.log_probs(samples, self._reference)
-        with self.model.disable_adapter():
-            return self.log_probs(samples)
+    def reference_log_probs(self, packs: Sequence[Sequence[Sample]]) -> list[torch.Tensor]:
+        if not self._reference:
+            with self.model.disable_adapter():
+                return [self.log_probs(samples) for samples in packs]
+        self._reference.decoder.model.to(self.device)
+        found = [self.log_probs(samples, self._reference) for samples in packs]
+        self._park_reference()
+        return found
+
+    def _park_reference(self) -> None:
+        """Where memory is short, it waits on the host, and so never shares a card with gradients or a cache."""
+        if self._reference and self.config.update.recompute:
+            self._reference.decoder.model.cpu()
 
     def _add_adapter(self, lora: Lora) -> None:
         from peft import LoraConfig, get_peft_model
@@ -112,7 +126,7 @@ class Policy:
             hidden = backbone.decoder(sample.inputs[None], [FINAL], use_cache=False)[FINAL][0]
             return hidden, [np.arange(len(hidden))]
         trie = build_trie([Prompt(sample.inputs) for sample in samples])
-        position, tree = torch.as_tensor(trie.position, device=self.device), BlockAttention(trie, self.device)
+        position, tree = torch.as_tensor(trie.position, device=self.device), self.attention(trie, self.device)
         with self._without_frozen_layers(samples, trie.stems, len(trie.tokens)):
             hidden = backbone.decoder(
                 trie.tokens[None], [FINAL], position_ids=position[None], use_cache=False, tree=tree

@@ -1,11 +1,12 @@
 """The processes of a run, as accelerate starts them."""
 
 from contextlib import AbstractContextManager, nullcontext
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, InitProcessGroupKwargs
 from accelerate.tracking import get_available_trackers
 
 from monitor.engine.hardware import choose_device
@@ -13,13 +14,20 @@ from monitor.errors import MonitorError
 from monitor.grpo.config import Config
 from monitor.storage import locked
 
+_LONGEST_WAIT = timedelta(hours=4)  # for a process with longer replies; NCCL would end the run after ten minutes
+
 
 def start_processes(config: Config, folder: Path) -> Any:
     for name in config.trackers:
         if name not in map(str, get_available_trackers()):  # accelerate would drop it in silence
             raise MonitorError(f"trackers: {name} is not installed; run `pip install {name}`")
     on_cpu = choose_device(config.device).type == "cpu"
-    accelerator = Accelerator(cpu=on_cpu, log_with=list(config.trackers) or None, project_dir=str(folder))
+    accelerator = Accelerator(
+        cpu=on_cpu,
+        log_with=list(config.trackers) or None,
+        project_dir=str(folder),
+        kwargs_handlers=[InitProcessGroupKwargs(timeout=_LONGEST_WAIT)],
+    )
     kind = accelerator.distributed_type.value
     if kind != "NO" and not kind.startswith("MULTI_"):
         raise MonitorError(f"each process needs the whole model, which {kind} would shard; launch without it")

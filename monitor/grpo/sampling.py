@@ -4,6 +4,7 @@ A reply's randomness is a row of uniform draws that depends only on its key. So 
 samples it, beside whichever other replies, and a resumed run needs no saved random state.
 """
 
+import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,6 +18,8 @@ from monitor.grpo.config import Sampling
 from monitor.grpo.decoding import BranchedCache, SharedCache
 from monitor.grpo.policy import Policy, Sample
 
+log = logging.getLogger("monitor")
+
 
 def sample_groups(policy: Policy, prompts: Sequence[Tokens], keys: Sequence[Sequence[int]], group: int) -> list[Sample]:
     """`group` samples for each prompt, in order."""
@@ -27,14 +30,30 @@ def sample_groups(policy: Policy, prompts: Sequence[Tokens], keys: Sequence[Sequ
     at_once = settings.prompts_at_once if policy.shares_prefixes else 1
     with torch.no_grad(), policy.autocast():
         batches = (slice(start, start + at_once) for start in range(0, len(prompts), at_once))
-        return [sample for batch in batches for sample in _sample(policy, prompts[batch], np.concatenate(draws[batch]))]
+        return [sample for batch in batches for sample in _sample_in_memory(policy, prompts[batch], draws[batch])]
+
+
+def _sample_in_memory(policy: Policy, prompts: Sequence[Tokens], draws: list[np.ndarray]) -> list[Sample]:
+    """The cache grows with the longest reply, so a batch may outgrow memory. Its halves give the same replies."""
+    try:
+        return _sample(policy, prompts, np.concatenate(draws))
+    except torch.OutOfMemoryError:
+        if len(prompts) == 1:
+            raise
+    log.warning("Out of memory; sampling these %d prompts again in halves (see sampling.prompts_at_once)", len(prompts))
+    halves = slice(len(prompts) // 2), slice(len(prompts) // 2, None)
+    return [sample for half in halves for sample in _sample_in_memory(policy, prompts[half], draws[half])]
 
 
 def _sample(policy: Policy, prompts: Sequence[Tokens], uniform: np.ndarray) -> list[Sample]:
     settings, device, frozen = policy.config.sampling, policy.device, policy.frozen_layers
     group, draws = len(uniform) // len(prompts), torch.as_tensor(uniform, device=device)
-    kind = SharedCache if policy.shares_prefixes else BranchedCache
-    cache = kind(policy.backbone.decoder, prompts, group, [FINAL, frozen] if frozen else [FINAL])
+    decoder, layers = policy.backbone.decoder, [FINAL, frozen] if frozen else [FINAL]
+    cache = (
+        SharedCache(decoder, prompts, group, layers, policy.attention)
+        if policy.shares_prefixes
+        else BranchedCache(decoder, prompts, group)
+    )
     ends, logits_of = torch.tensor(policy.ends, dtype=torch.long, device=device), policy.backbone.vocabulary.logits
 
     read = cache.start()

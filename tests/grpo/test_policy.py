@@ -5,8 +5,12 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM, TopKLogitsWarper, TopPLogitsWarper
 
-from monitor.grpo import decoding
+from monitor import MonitorError
+from monitor.engine.backbone import Backbone
+from monitor.grpo import decoding, sampling
+from monitor.grpo.attention import CausalAttention
 from monitor.grpo.config import Sampling
+from monitor.grpo.loop import Trainer
 from monitor.grpo.policy import Policy
 from monitor.grpo.sampling import pick, sample_groups
 from tests.grpo.helpers import tiny_config
@@ -71,6 +75,40 @@ def test_skipping_the_frozen_layers_changes_no_gradient(family, tmp_path):
         gradients.append(torch.cat([weight.grad.flatten() for weight in policy.weights.values()]))
     assert gradients[0].norm() > 0.1
     torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-3)
+
+
+@pytest.mark.parametrize("family", ["qwen3", "gemma4_unified_text"])
+def test_the_attention_for_cuda_gives_the_same_samples_and_gradients(family, tmp_path):
+    policy = make_policy(save_tiny_model(tmp_path / "model", family), tmp_path, update={"recompute": True})
+    results = []
+    for attention in (policy.attention, CausalAttention):
+        policy.attention = attention
+        log_probs = all_log_probs(policy, sample_groups(policy, PROMPTS, KEYS, 3))
+        results.append([log_probs, *torch.autograd.grad(log_probs.mean(), list(policy.weights.values()))])
+    torch.testing.assert_close(*results, atol=2e-4, rtol=1e-3)
+
+
+def test_the_reference_can_check_itself_against_plain_rows_as_it_does_on_cuda(tiny_model, tmp_path, monkeypatch):
+    choose = Backbone._choose_path
+    monkeypatch.setattr(Backbone, "_choose_path", lambda self: self._agrees(path := choose(self)) and path)
+    policy = make_policy(tiny_model, tmp_path, update={"kl": 0.1, "recompute": True})
+    samples = sample_groups(policy, PROMPTS, KEYS, 2)
+    torch.testing.assert_close(policy.reference_log_probs([samples]), [policy.log_probs(samples)])
+
+
+def test_a_batch_that_outgrows_memory_is_sampled_in_halves(tiny_model, tmp_path, monkeypatch):
+    policy, whole = make_policy(tiny_model, tmp_path), sampling._sample
+    expected = [sample.reply.tolist() for sample in sample_groups(policy, PROMPTS, KEYS, 3)]
+
+    def within_three_rows(policy, prompts, uniform):
+        if len(uniform) > 3:
+            raise torch.OutOfMemoryError
+        return whole(policy, prompts, uniform)
+
+    monkeypatch.setattr(sampling, "_sample", within_three_rows)
+    assert [sample.reply.tolist() for sample in sample_groups(policy, PROMPTS, KEYS, 3)] == expected
+    with pytest.raises(MonitorError, match=r"out of memory.*max_tokens"):
+        Trainer(tiny_config(tiny_model, tmp_path), tmp_path / "run").train()
 
 
 def test_each_prompt_runs_once_and_finished_rows_not_at_all(tiny_model, tmp_path):

@@ -20,7 +20,7 @@ update:
   clip: 0.2
   dual_clip: 3.0
   kl: 0.001
-  tokens_at_once: 8192
+  tokens_at_once: 4096
   recompute: true
 held_out:
   prompts: 128
