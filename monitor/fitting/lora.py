@@ -5,15 +5,18 @@ Only the layers up to the readout's get an adapter, and the pass stops there. Qu
 
 import logging
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from accelerate import Accelerator
 from peft import LoraConfig, get_peft_model
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.checkpoint import checkpoint
 from transformers import get_cosine_schedule_with_warmup
 from transformers.pytorch_utils import Conv1D
@@ -36,6 +39,8 @@ _READ = ("response", "end")
 _RANK = 8
 _BATCH = 8
 _ADAPTER_RATE, _READOUT_RATE = 5e-4, 0.05
+# Not cuDNN's, which builds a plan for each new length.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 @dataclass(frozen=True)
@@ -66,12 +71,6 @@ def train_adapter(
         adapted = get_peft_model(decoder.model, LoraConfig(r=_RANK, lora_alpha=2 * _RANK, target_modules=names))
         adapted.eval()  # no dropout
         readouts = {name: _zero_linear(spread.size, len(q.outcomes), device) for name, q in questions.items()}
-    # A GPU's memory is for a large model, so it recomputes activations. A CPU shares prefixes instead.
-    path = engine.backbone.path
-    if device.type != "cpu" or not isinstance(path, TriePath):
-        path = RowPath(decoder)
-        for block in decoder.layers:
-            block.forward = partial(checkpoint, block.forward, use_reentrant=False)
     weights = [weight for weight in adapted.parameters() if weight.requires_grad]
     readout_weights = [weight for readout in readouts.values() for weight in readout.parameters()]
     groups = [{"params": weights, "lr": _ADAPTER_RATE}, {"params": readout_weights, "lr": _READOUT_RATE}]
@@ -80,11 +79,11 @@ def train_adapter(
     schedule = get_cosine_schedule_with_warmup(optimizer, steps // 10, steps)
     optimizer, schedule = accelerator.prepare(optimizer, schedule)
 
-    def loss_of(batch: Sequence[Lesson]) -> torch.Tensor:
+    def loss_of(batch: Sequence[Lesson], path: TriePath | RowPath) -> torch.Tensor:
         prompts = [Prompt(one.window.tokens, (), _read_spans(one.window)) for one in batch]
         losses = []
         for lesson, found in zip(batch, path(prompts, [layer]), strict=True):
-            features = ((found.pooled[layer] - centre) * scale).flatten()
+            features = ((found.pooled[layer].to(device) - centre) * scale).flatten()
             for name, target in lesson.targets.items():
                 losses.append(-readouts[name](features).log_softmax(0) @ features.new_tensor(target))
         return torch.stack(losses).sum() / _BATCH
@@ -96,10 +95,8 @@ def train_adapter(
             batch = [lessons[n] for n in order[start : start + _BATCH]]
             fits = sum(len(one.window.tokens) for one in batch) <= engine.pack_tokens
             for part in [batch] if fits else [[one] for one in batch]:
-                try:
-                    accelerator.backward(loss := loss_of(part))
-                except torch.OutOfMemoryError:
-                    raise MonitorError("--lora ran out of memory; use a smaller model, or fit without it") from None
+                with _path_with_gradients(engine) as path:
+                    accelerator.backward(loss := loss_of(part, path))
                 total += loss.item() * _BATCH
             accelerator.clip_grad_norm_([*weights, *readout_weights], 1.0)
             optimizer.step()
@@ -111,9 +108,29 @@ def train_adapter(
     with writing(folder):
         adapted.save_pretrained(folder, save_embedding_layers=False)
     adapted.merge_and_unload()
-    for block in decoder.layers:
-        vars(block).pop("forward", None)
     return _as_probes(readouts, questions, before.mean(0), factors, layer)
+
+
+@contextmanager
+def _path_with_gradients(engine: Engine) -> Iterator[TriePath | RowPath]:
+    """A GPU's memory is for a large model, so it recomputes activations. A CPU shares prefixes instead."""
+    path, decoder = engine.backbone.path, engine.backbone.decoder
+    if decoder.device.type == "cpu" and isinstance(path, TriePath):
+        yield path
+        return
+    usual: dict[Any, Any] = {block: vars(block).get("forward") for block in decoder.layers}  # compiled, or spread
+    for block in decoder.layers:
+        block.forward = partial(checkpoint, block.forward, use_reentrant=False)
+    try:
+        with torch.compiler.set_stance("force_eager"), sdpa_kernel(_ATTENTION):
+            yield RowPath(decoder)
+    except torch.OutOfMemoryError:
+        raise MonitorError("--lora ran out of memory; use a smaller model, or fit without it") from None
+    finally:
+        for block, forward in usual.items():
+            del block.forward
+            if forward:
+                block.forward = forward
 
 
 def _read_spans(window: Window) -> list[Array]:
