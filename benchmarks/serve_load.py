@@ -20,7 +20,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -95,13 +95,17 @@ def score_with(monitor: Monitor, rows: list[Row]) -> dict[str, Any]:
 def own_server(options: dict[str, str], queue_tokens: int) -> Iterator[tuple[str, psutil.Process]]:
     command = [sys.executable, "-c", "from monitor.cli.main import main; main()", "serve", "--port=0"]
     command += [f"--queue-tokens={queue_tokens}", *(f"--{name}={value}" for name, value in options.items())]
-    with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, env=os.environ | {"MONITOR_API_KEY": ""}
-    ) as process:
+    with (
+        subprocess.Popen(
+            command, stderr=subprocess.PIPE, text=True, env=os.environ | {"MONITOR_API_KEY": ""}
+        ) as process,
+        ThreadPoolExecutor(1) as reader,
+    ):
         try:
             for line in process.stderr or ():
                 print(line, end="", file=sys.stderr)
                 if line.startswith("Serving"):
+                    reader.submit(sys.stderr.writelines, process.stderr)  # or a full pipe would stall the server
                     yield next(word for word in line.split() if word.startswith("http://")), psutil.Process(process.pid)
                     return
             raise MonitorError("the server did not start")

@@ -1,12 +1,13 @@
 """Seconds a training step takes here and in TRL's `GRPOTrainer` (without vLLM).
 
-    python benchmarks/train_speed.py [CONFIG] [--steps N] [--set KEY=VALUE]
+    python benchmarks/train_speed.py [CONFIG] [--steps N] [--set KEY=VALUE] [--trl-batch N]
 
 Both get the same model, adapter, prompts, batch, length limit and reward, one after the other in this process.
 Each samples its own replies, so their mean lengths are shown too. The first step warms up and is not counted.
 """
 
 import argparse
+import gc
 import json
 import tempfile
 import time
@@ -51,7 +52,7 @@ def time_ours(trainer):
     return clock.figures([step["tokens"] for step in trainer.run.steps])
 
 
-def time_trl(config, tasks, reward, adapter, device, folder):
+def time_trl(config, tasks, reward, adapter, device, batch, folder):
     sampling, update, clock = config.sampling, config.update, Clock()
     order = [task for step in range(1, config.steps + 1) for task in tasks.at_step(step, sampling.prompts, config.seed)]
     system = [{"role": "system", "content": config.system}] if config.system else []
@@ -70,7 +71,9 @@ def time_trl(config, tasks, reward, adapter, device, folder):
         use_cpu=device.type == "cpu",
         max_steps=config.steps,
         shuffle_dataset=False,
-        per_device_train_batch_size=sampling.prompts * sampling.group,
+        per_device_train_batch_size=batch,
+        gradient_accumulation_steps=sampling.prompts * sampling.group // batch,
+        chat_template_kwargs=config.template,
         num_generations=sampling.group,
         max_completion_length=sampling.max_tokens,
         temperature=sampling.temperature,
@@ -99,11 +102,15 @@ def main():
     parser.add_argument("config", nargs="?", default="cpu")
     parser.add_argument("--steps", type=int, default=3, help="timed steps")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
+    parser.add_argument("--trl-batch", type=int, help="replies in one of TRL's backward passes; default: all")
     parser.add_argument("-o", "--output", type=Path)
     options = parser.parse_args()
     config = load_config(options.config, [*map(parse_change, options.set), {"steps": options.steps + 1}])
     if config.update.passes > 1 or config.update.prompts not in (None, config.sampling.prompts):
         parser.error("the comparison is for one update a step")
+    replies = config.sampling.prompts * config.sampling.group
+    if (batch := options.trl_batch or replies) < 1 or replies % batch:
+        parser.error(f"--trl-batch must divide the {replies} replies of a step")
 
     with tempfile.TemporaryDirectory() as folder:
         trainer = Trainer(config, Path(folder) / "ours")
@@ -113,8 +120,9 @@ def main():
         if config.lora:
             targets = [name.removeprefix("base_model.model.").partition(".lora_")[0] for name in trainer.policy.weights]
             adapter = LoraConfig(r=config.lora.rank, lora_alpha=config.lora.alpha, target_modules=targets)
-        shared = trainer.tasks, trainer.reward, adapter, trainer.policy.device
+        shared = trainer.tasks, trainer.reward, adapter, trainer.policy.device, batch
         del trainer
+        gc.collect()  # the trainer refers to itself, and TRL needs its memory
         results["trl"] = time_trl(config, *shared, Path(folder) / "trl")
     results["speedup"] = results["trl"]["seconds"] / results["ours"]["seconds"]
     results["cpu_speedup"] = results["trl"]["cpu_seconds"] / results["ours"]["cpu_seconds"]
