@@ -10,17 +10,20 @@ from torch._dynamo.testing import CompileCounter
 from monitor.answerer import Request
 from monitor.engine import kernel
 from monitor.engine.loading import load_engine
-from monitor.engine.trie import Prompt
+from monitor.engine.trie import Prompt, build_trie
 from tests.engine.plain import QUESTIONS, STATES, Plain, values
-from tests.engine.tries import dense_attention, random_case
+from tests.engine.tries import dense_attention
 
 _TOLERANCES = {torch.float32: 2e-5, torch.float16: 3e-3, torch.bfloat16: 3e-2}
 
 
 def assert_matches_dense(device, dtype, dim, window, heads=2):
-    trie, qkv = random_case(dim, dim, kernel.QUERY_BLOCK, heads)
-    qkv = [x.to(dtype) for x in qkv]
-    found = kernel.KernelAttention(trie, device)(*(x.to(device) for x in qkv), dim**-0.5, window)
+    branches = [np.arange(n, n + 40) for n in range(3)]
+    trie = build_trie([Prompt(np.arange(20)), Prompt(np.arange(1, 301), branches)], kernel.QUERY_BLOCK)
+    attend, random = kernel.KernelAttention(trie, device), torch.Generator().manual_seed(0)
+    assert attend.plan[3].max() >= 3, "some key blocks must be wholly visible, and some of those beyond a window"
+    qkv = [torch.randn(len(trie.tokens), n, dim, generator=random).to(dtype) for n in (heads, heads // 2, heads // 2)]
+    found = attend(*(x.to(device) for x in qkv), dim**-0.5, window)
     expected = dense_attention(trie, *(x.float() for x in qkv), dim**-0.5, window)
     torch.testing.assert_close(found.cpu().float(), expected, atol=_TOLERANCES[dtype], rtol=0)
 
