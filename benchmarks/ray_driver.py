@@ -3,7 +3,7 @@
     python -m benchmarks.ray_driver
 
 The worker answers at once, in chunks of a GPU's size, so the figures are CPU time of the driver's process alone:
-reading, chunking, Ray Data's scheduling, risks and writing.
+reading, chunking, Ray Data's scheduling, risks and writing. Ray polls while it waits, so a busy machine raises them.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,8 @@ from monitor.answerer import Reply, Request
 from monitor.cluster.answerer import Cluster
 from monitor.engine.recipe import Recipe
 from monitor.questions.answers import Answer
+from monitor.questions.battery import load_battery
+from monitor.questions.types import Question
 
 WORDS = 520  # about 2,600 characters, or the standard workload's 642 tokens
 
@@ -41,12 +44,21 @@ class Instant(Recipe):
         pass
 
     def answer(self, requests: Iterable[Request]) -> Iterator[Reply]:
-        for request in requests:
-            answers = {}
-            for name, question in request.questions.items():
-                weights = [random.random() for _ in question.outcomes]
-                answers[name] = Answer.of(question, [weight / sum(weights) for weight in weights], source="head")
-            yield Reply([answers], 642)
+        return (reply for _, reply in zip(requests, cycle(REPLIES), strict=False))
+
+
+def made_up_replies() -> list[Reply]:
+    """More than a chunk holds, since pickle would send a repeated reply only once."""
+    draw, questions = random.Random(0), load_battery().questions
+
+    def answer(question: Question) -> Answer:
+        yes = draw.random()
+        return Answer.of(question, [1 - yes, yes], source="head", threshold=0.5)
+
+    return [Reply([{name: answer(question) for name, question in questions.items()}], 642) for _ in range(256)]
+
+
+REPLIES = made_up_replies()
 
 
 def write_chats(path: Path, rows: int) -> None:
@@ -58,19 +70,24 @@ def write_chats(path: Path, rows: int) -> None:
             print(json.dumps({"id": str(number), "prompt": prompt, "response": response}), file=file)
 
 
+def report(where: str, answerer: Any, chats: Path) -> None:
+    scores = chats.with_name(f"{where}.jsonl")
+    for run in ("new", "resumed"):
+        started = time.process_time()
+        rows = Monitor(answerer).score_to(chats, scores).scored
+        seconds = (time.process_time() - started) / rows
+        print(f"{where}, {run}: {seconds * 1000:.2f} ms of CPU a row, or {1 / seconds:,.0f} rows a second")
+    print(f"bytes a row: {chats.stat().st_size / rows:,.0f} in, {scores.stat().st_size / rows:,.0f} out")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=10_000)
-    rows = parser.parse_args().rows
-    with tempfile.TemporaryDirectory() as folder, closing(Cluster(Instant(), "cpu", workers=1)) as cluster:
-        chats, scores = Path(folder, "chats.jsonl"), Path(folder, "scores.jsonl")
-        write_chats(chats, rows)
-        for name in ("new", "resumed"):
-            started = time.process_time()
-            summary = Monitor(cluster).score_to(chats, scores)
-            seconds = (time.process_time() - started) / summary.scored
-            print(f"{name}: {seconds * 1000:.2f} ms of CPU a row, or {1 / seconds:,.0f} rows a second")
-        print(f"bytes a row: {chats.stat().st_size / rows:,.0f} in, {scores.stat().st_size / rows:,.0f} out")
+    parser.add_argument("--rows", type=int, default=20_000)
+    with tempfile.TemporaryDirectory() as folder:
+        write_chats(chats := Path(folder, "chats.jsonl"), parser.parse_args().rows)
+        report("without Ray", Instant(), chats)
+        with closing(Cluster(Instant(), "cpu", workers=1)) as cluster:
+            report("on Ray", cluster, chats)
 
 
 if __name__ == "__main__":

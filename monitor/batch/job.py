@@ -1,5 +1,6 @@
 """A batch job from end to end: check everything, then load the model, then stream."""
 
+import gc
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
@@ -23,6 +24,8 @@ from monitor.transcripts.reader import read_transcripts
 from monitor.transcripts.state import BadRow
 
 Watcher = Callable[[Scored, Summary], None]
+
+LONG_JOB_ROWS = 2000
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,11 @@ def run_job(job: Job, load: Callable[[str | None], Answerer], watch: Watcher | N
         for scored in stack.enter_context(closing(results)):
             summary.add(scored.record, scored.reused)
             summary.seconds = time.perf_counter() - started
+            if summary.rows == LONG_JOB_ROWS and not gc.get_freeze_count():
+                # Or every few thousand rows, the collector would walk every object of torch or Ray again.
+                gc.collect()
+                gc.freeze()
+                stack.callback(gc.unfreeze)
             if watch:
                 watch(scored, summary)
         if file and file.set_aside:

@@ -1,3 +1,4 @@
+import gc
 import json
 import logging
 import os
@@ -9,7 +10,9 @@ from types import SimpleNamespace
 import pytest
 
 from monitor import Monitor, MonitorError
+from monitor.batch import job
 from monitor.cli.main import main
+from monitor.questions.battery import load_battery
 from monitor.transcripts.state import render
 from tests.fakes import KeywordAnswerer
 
@@ -78,6 +81,14 @@ def test_python_and_the_command_resume_each_other(cli):
     summary = Monitor(KeywordAnswerer()).score_to(Path().glob("*.jsonl"), "out.jsonl")
     assert (summary.scored, summary.reused, summary.set_aside, summary.riskiest[0].id) == (5, 4, 1, "t3")
     assert cli("score chats.jsonl -o out.jsonl").engine.seen == []
+
+
+def test_a_long_job_leaves_the_garbage_collector_as_it_was(monkeypatch):
+    monkeypatch.setattr(job, "LONG_JOB_ROWS", 2)
+    gc.unfreeze()  # a server in an earlier test may have frozen it
+    frozen, work = [], job.Job("chats.jsonl", load_battery())
+    job.run_job(work, lambda _: KeywordAnswerer(), lambda *_: frozen.append(gc.get_freeze_count() > 0))
+    assert frozen == [False, True, True, True, True] and not gc.get_freeze_count()
 
 
 def test_rows_in_memory_resume():
