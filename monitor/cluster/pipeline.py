@@ -192,7 +192,7 @@ class Pipeline:
 
 
 def _stopped(error: BaseException) -> str:
-    while error.__cause__:
+    while error.__cause__ and str(error.__cause__).strip():
         error = error.__cause__
     lines = str(error).strip().splitlines() or [""]
     return (

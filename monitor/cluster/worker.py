@@ -29,20 +29,25 @@ class Parcel:
 
     recipe: Recipe
     folder: str  # the driver's, from which a model's folder may be named
+    model_is_folder: bool  # on the driver
     head_files: dict[str, bytes] = field(default_factory=dict)
 
     @classmethod
     def of(cls, recipe: Recipe) -> "Parcel":
+        parcel = cls(recipe, os.getcwd(), recipe.model is not None and os.path.isdir(recipe.model))
         if recipe.head_folder is None:
-            return cls(recipe, os.getcwd())
+            return parcel
         from monitor.engine.head import HEAD_FILE, Head
 
         head, folder = Head.load(recipe.head_folder), Path(recipe.head_folder).expanduser()
         files = [folder / HEAD_FILE, *folder.glob("*.safetensors"), *(head.adapter.glob("*.*") if head.adapter else ())]
-        return cls(recipe, os.getcwd(), {file.relative_to(folder).as_posix(): file.read_bytes() for file in files})
+        return replace(parcel, head_files={file.relative_to(folder).as_posix(): file.read_bytes() for file in files})
 
     def load(self, device: str, threads: int | None) -> Any:
-        if self.recipe.model is not None and os.path.isdir(os.path.join(self.folder, self.recipe.model)):
+        model = Path(self.folder, self.recipe.model or "")
+        if self.model_is_folder and not model.is_dir():  # or its name might be taken for a hub id
+            raise MonitorError(f"there is no folder {model}; put the model at that path on every node")
+        if self.recipe.model and model.is_dir() and not os.path.isabs(self.recipe.model):
             os.chdir(self.folder)
         with tempfile.TemporaryDirectory() as head:
             for name, content in self.head_files.items():

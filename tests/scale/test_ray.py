@@ -106,6 +106,30 @@ def test_a_worker_that_cannot_load_or_differs_ends_the_run(monkeypatch, tmp_path
             cluster._value(outcome)
 
 
+def test_rays_own_failure_is_quoted_and_not_its_empty_cause():
+    from ray.data.exceptions import SystemException
+
+    from monitor.cluster.pipeline import _stopped
+
+    error = RuntimeError("a traceback\nNo module named 'monitor'")
+    error.__cause__ = SystemException()
+    assert "RuntimeError (No module named 'monitor')" in _stopped(error)
+
+
+def test_a_models_folder_is_found_from_the_drivers_and_never_sought_on_the_hub(monkeypatch, tmp_path):
+    driver = tmp_path / "driver"
+    (driver / "org/model").mkdir(parents=True)
+    monkeypatch.chdir(driver)
+    relative, absolute = (worker.Parcel.of(Fake(name)) for name in ("org/model", str(tmp_path)))
+    monkeypatch.chdir(tmp_path)
+    assert relative.load("cpu", 1) and Path.cwd() == driver
+    monkeypatch.chdir(tmp_path)
+    shutil.rmtree(driver)
+    assert absolute.load("cpu", 1)
+    with pytest.raises(MonitorError, match=r"no folder .*org/model; put the model"):
+        relative.load("cpu", 1)
+
+
 @pytest.fixture(scope="module")
 def ray_processes(tmp_path_factory):
     """Starts Ray, and gives a function that lists its processes."""
