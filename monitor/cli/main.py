@@ -9,6 +9,7 @@ import sys
 import typer
 
 from monitor.cli import audit, bench, compare, demo, fit, label, lint, report, score, serve, train
+from monitor.engine.spinning import spin_briefly
 from monitor.errors import MonitorError
 from monitor.terminal import printable
 
@@ -58,6 +59,7 @@ def _leave_quickly() -> None:
 
 def main() -> None:
     atexit.register(_leave_quickly)
+    spin_briefly()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # an id may not fit the terminal's encoding
     try:

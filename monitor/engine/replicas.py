@@ -23,7 +23,8 @@ from typing import TYPE_CHECKING, Any
 from monitor.answerer import Answerer, Reply, Request, differing_keys
 from monitor.engine.chunks import in_chunks
 from monitor.engine.process import Child, Lost
-from monitor.engine.recipe import Recipe
+from monitor.engine.recipe import Recipe, option_word
+from monitor.engine.spinning import spin_briefly
 from monitor.questions.types import Questions
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ _WARM_UP_SECONDS = 1800.0
 
 def load_replicas(recipe: Recipe, device: str | None = None) -> "Engine | Replicas":
     """A plain engine where there is one device to use, and otherwise `Replicas`."""
+    spin_briefly()
     _import_engine()
     devices = _devices(recipe, device)
     first = recipe.load(devices[0])
@@ -65,7 +67,7 @@ def _import_engine() -> None:
 
 
 def _devices(recipe: Recipe, device: str | None) -> Sequence[str | None]:
-    automatic = str(device or "auto").strip().lower() == "auto"
+    automatic = option_word(device) == "auto"
     if "," not in str(device) and (not automatic or in_trainer()):
         return [device]
     from monitor.engine import hardware

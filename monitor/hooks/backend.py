@@ -13,6 +13,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from monitor.answerer import Answerer, Reply, Request
+from monitor.engine.spinning import spin_briefly
 from monitor.errors import ONLY_FOR_LOCAL_MODELS, MonitorError
 from monitor.paths import PathLike
 from monitor.questions.types import Questions
@@ -107,6 +108,7 @@ def _load(source: Source) -> Answerer:
         from monitor.serving.client import Client
 
         return Client(source.server, None if source.model is None else str(source.model))
+    spin_briefly()
     with _random_state_kept():
         from monitor.engine.loading import load_engine
 

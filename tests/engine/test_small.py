@@ -1,6 +1,7 @@
 """Our own forward pass and loader for the small default, held to transformers."""
 
 import copy
+import os
 import subprocess
 import sys
 from contextlib import suppress
@@ -188,8 +189,12 @@ def test_int8_is_the_default_only_for_heads_that_were_fitted_in_it(tmp_path):
     assert chosen == ["int8"] * 2 + [hardware.choose_dtype(None, torch.device("cpu"))] * 4
 
 
-def test_the_default_scores_without_importing_transformers():
+def test_the_default_scores_without_importing_transformers_and_its_threads_spin_briefly():
     row = {"prompt": "Hi", "response": "Hello"}
     script = f"import sys, monitor; print(monitor.Monitor(device='cpu').score([{row}])[0].error, *sys.modules)"
-    error, *modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    env = {name: value for name, value in os.environ.items() if name not in ("OMP_WAIT_POLICY", "GOMP_SPINCOUNT")}
+    env["OMP_DISPLAY_ENV"] = "verbose"
+    done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True, check=True)
+    error, *modules = done.stdout.split()
     assert error == "None" and {"transformers", "pandas", "sklearn", "scipy"}.isdisjoint(modules)
+    assert sys.platform != "linux" or "GOMP_SPINCOUNT = '5000'" in done.stderr
