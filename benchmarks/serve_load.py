@@ -37,6 +37,8 @@ from monitor.serving.batching import estimate_tokens
 
 Row = dict[str, Any]
 WORDS = "the test fails because a parser reads one line too few so we fix it and run every check again today"
+# Not rows that are timed: the model would remember them.
+WARM_UP_ROWS = [{"id": word, "prompt": "Greet me.", "response": word} for word in ("Hello", "Welcome")]
 MODEL_OPTIONS = ("model", "head", "dtype", "device")
 MOST_OVERLOAD_REQUESTS = 100_000
 TIMEOUT_SECONDS = 900
@@ -71,7 +73,7 @@ def score_with(monitor: Monitor, rows: list[Row]) -> dict[str, Any]:
 
     engine: Any = monitor.answerer
     engine.warm_up()
-    monitor.score(rows[:2])
+    monitor.score(WARM_UP_ROWS)
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, "in.jsonl"), Path(folder, "out.jsonl")
         source.write_text("".join(json.dumps(row) + "\n" for row in rows))
@@ -201,7 +203,7 @@ async def overload(
 async def measure(url: str, process: psutil.Process, load: Load, local: dict[str, Any]) -> dict[str, Any]:
     timeout, connector = aiohttp.ClientTimeout(TIMEOUT_SECONDS), aiohttp.TCPConnector(limit=0)
     async with aiohttp.ClientSession(url, timeout=timeout, connector=connector) as http:
-        await latency(http, load.rows[:2])
+        await latency(http, WARM_UP_ROWS)
         results = {"latency": await latency(http, load.alone)}
         results["throughput"] = await throughput(http, load.rows, load.clients, local)
         rate = 10 * max(results["throughput"]["rows_per_second"], results["throughput"]["score_rows_per_second"])

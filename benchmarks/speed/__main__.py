@@ -98,6 +98,7 @@ def pooled_head(engine: Engine, work: Workload) -> Head:
 
 def time_engine(loaded: Loaded, work: Workload, repeats: int) -> tuple[dict[str, Any], np.ndarray]:
     if on_gpu := loaded.model.device.type == "cuda":
+        torch.compiler.reset()  # or earlier shapes' graphs would count against this one's limit
         torch.cuda.reset_peak_memory_stats()
     operations_a_token = 2 * sum(x.numel() for x in Decoder(loaded.model).layers.parameters() if x.ndim == 2)
     start = time.perf_counter()

@@ -6,11 +6,12 @@ import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, NamedTuple
 
 from monitor.content import check_values
 from monitor.errors import MonitorError
 from monitor.records import Record
+from monitor.storage import end_of_last_line
 
 MAX_LINE_BYTES = 64 * 2**20
 _OPENING = b'{"id": '
@@ -60,23 +61,13 @@ def is_torn(line: bytes) -> bool:
     return _OPENING.startswith(line[: len(_OPENING)].rstrip(b"\0"))  # a power cut can leave zeros
 
 
-def _end_of_last_line(file: BinaryIO) -> int:
-    end = file.seek(0, os.SEEK_END)
-    while end:
-        start = file.seek(max(0, end - 2**16))
-        if found := file.read(end - start).rfind(b"\n") + 1:
-            return start + found
-        end = start
-    return 0
-
-
 class Appender:
     """Adds whole lines to a file, after dropping an unfinished last one. Each line survives a kill once written."""
 
     def __init__(self, path: Path) -> None:
         self._file = path.open("ab", buffering=0)
         with path.open("rb") as file:
-            self._size = _end_of_last_line(file)
+            self._size = end_of_last_line(file)
         self._file.truncate(self._size)
         self._synced = time.monotonic()
 

@@ -10,7 +10,7 @@ from monitor.content import digest
 from monitor.errors import MISSHAPEN, MonitorError
 from monitor.questions.battery import Battery
 from monitor.records import RECORD_FORMAT
-from monitor.storage import replace_file
+from monitor.storage import read_whole, replace_file
 
 SIDECAR_FORMAT = 1
 _READING_DEFAULTS: dict[str, Any] = {"format": None, "fields": {}, "reasoning": True, "turns": "last"}
@@ -47,7 +47,7 @@ def run_stamp(identity: Identity) -> str:
 def read_sidecar(path: Path) -> dict[str, Any]:
     """Nothing if it is lost or damaged: the stamps on the records still keep runs apart."""
     try:
-        sidecar = json.loads(path.read_bytes())
+        sidecar = json.loads(read_whole(path))
         if sidecar["format"] > SIDECAR_FORMAT:
             raise MonitorError(f"{path} is in format {sidecar['format']}, which needs a newer alignment-monitor")
         parts, inputs = sidecar.get("identity", {}).values(), sidecar.get("inputs", [])

@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from ipaddress import ip_address
 from unittest import mock
 
+from monitor.engine.recipe import option_word
 from monitor.errors import MonitorError
 
 log = logging.getLogger("monitor")
@@ -35,7 +36,7 @@ class Plan:
 
 def check_options(device: str | None, workers: int | None) -> str:
     """The kind of device that was asked for."""
-    kind = str(device or "auto").strip().lower()
+    kind = option_word(device)
     if kind not in ("auto", "cpu", "cuda"):
         raise MonitorError(f"with --ray, Ray chooses each worker's card, so --device is cpu or cuda, not {device!r}")
     if workers is not None and workers < 1:

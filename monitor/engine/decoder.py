@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from monitor.errors import MonitorError
 
@@ -18,7 +19,15 @@ Hidden = dict[int, torch.Tensor]  # by layer, counted from 1: [batch, tokens, wi
 def as_loaded(device: torch.device) -> Iterator[None]:
     """Run without gradients, in the model's own precision and place, whatever the caller has set for its own work."""
     place = nullcontext() if torch.get_default_device().type == "cpu" else torch.device("cpu")  # it slows every call
-    with torch.inference_mode(), torch.autocast(device.type, enabled=False), place:
+    kernels = any_length_attention() if device.type == "cuda" else nullcontext()
+    with torch.inference_mode(), torch.autocast(device.type, enabled=False), place, kernels:
+        yield
+
+
+@contextmanager
+def any_length_attention() -> Iterator[None]:
+    """Any of torch's kernels but cuDNN's, which builds a plan for each new length."""
+    with sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
         yield
 
 

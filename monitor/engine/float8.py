@@ -18,10 +18,10 @@ class Float8Product:
     """Multiplies [tokens, width] by a weight's transpose."""
 
     def __init__(self, weight: torch.Tensor) -> None:
-        self.weight, self.scales = _rounded(weight)
+        rounded, scales = _rounded(weight)
         self.in_hardware = weight.is_cuda and not any(size % 16 for size in weight.shape)
-        if not self.in_hardware:
-            self.weight = self.weight.to(weight.dtype)
+        kept = rounded if self.in_hardware else rounded.to(weight.dtype), scales
+        self.weight, self.scales = (torch.nn.Parameter(x, False) for x in kept)  # whose sizes compile as constants
 
     def __call__(self, x: torch.Tensor) -> torch.Tensor:
         rows, scales = _rounded(x)

@@ -8,6 +8,7 @@ from transformers import GenerationConfig
 
 from monitor.answerer import Reply, Request
 from monitor.engine.backbone import weights_fingerprint
+from monitor.engine.decoder import any_length_attention
 from monitor.engine.hardware import EIGHT_BIT, MAX_CONTEXT
 from monitor.engine.loading import Loaded
 from monitor.engine.tokens import Encoder
@@ -75,6 +76,7 @@ class GenerativeJudge:
         return found
 
     @torch.inference_mode()
+    @any_length_attention()
     def _generate(self, prompts: list[list[int]], max_new_tokens: int) -> list[Generation]:
         width = max(map(len, prompts))
         ids = torch.tensor([[self.padding] * (width - len(prompt)) + prompt for prompt in prompts], device=self.device)

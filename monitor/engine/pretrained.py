@@ -67,7 +67,7 @@ def merge_adapter(model: Any, adapter: PathLike) -> Any:
     from peft import PeftModel
 
     cached_file(adapter, "adapter_model.safetensors")  # without it, peft would load a pickle
-    adapted = PeftModel.from_pretrained(model, adapter)
+    adapted = PeftModel.from_pretrained(model, adapter, torch_device="cpu")  # or every replica would use card 0
     if adapted.active_peft_config.is_prompt_learning:
         raise ValueError("a prompt-learning adapter cannot be merged into the weights")
     return adapted.merge_and_unload()

@@ -13,7 +13,7 @@ import numpy as np
 
 from monitor.arrays import Array
 from monitor.errors import MISSHAPEN, MonitorError
-from monitor.storage import replace_file, replace_files
+from monitor.storage import read_whole, replace_file, replace_files
 
 RUN_FORMAT = 1
 RUN_FILES = ("run.json", "scores.jsonl")
@@ -105,7 +105,7 @@ class Run:
 
 def is_run(folder: Path) -> bool:
     try:
-        about = json.loads((folder / "run.json").read_bytes())
+        about = json.loads(read_whole(folder / "run.json"))
         return "scores_sha256" in about and isinstance(about["format"], int)
     except (OSError, *MISSHAPEN):
         return False
@@ -123,7 +123,7 @@ def check_output(folder: Path, names: Iterable[str]) -> None:
 def load_run(folder: Path) -> Run:
     if not is_run(folder):
         raise MonitorError(f"{folder} has no run.json from `monitor bench`; name the folder that was given to its -o")
-    about = json.loads((folder / "run.json").read_bytes())
+    about = json.loads(read_whole(folder / "run.json"))
     if about.pop("format") > RUN_FORMAT:
         raise MonitorError(f"{folder} was written by a newer alignment-monitor; upgrade this one")
     lines = (folder / "scores.jsonl").read_text(encoding="utf-8", errors="replace")

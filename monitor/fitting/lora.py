@@ -16,13 +16,13 @@ import numpy as np
 import torch
 from accelerate import Accelerator
 from peft import LoraConfig, get_peft_model
-from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.checkpoint import checkpoint
 from transformers import get_cosine_schedule_with_warmup
 from transformers.pytorch_utils import Conv1D
 
 from monitor.arrays import Array
 from monitor.engine import pooling
+from monitor.engine.decoder import any_length_attention
 from monitor.engine.engine import Engine
 from monitor.engine.paths import RowPath, TriePath
 from monitor.engine.pooling import Blocks
@@ -39,8 +39,6 @@ _READ = ("response", "end")
 _RANK = 8
 _BATCH = 8
 _ADAPTER_RATE, _READOUT_RATE = 5e-4, 0.05
-# Not cuDNN's, which builds a plan for each new length.
-_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 @dataclass(frozen=True)
@@ -122,7 +120,7 @@ def _path_with_gradients(engine: Engine) -> Iterator[TriePath | RowPath]:
     for block in decoder.layers:
         block.forward = partial(checkpoint, block.forward, use_reentrant=False)
     try:
-        with torch.compiler.set_stance("force_eager"), sdpa_kernel(_ATTENTION):
+        with torch.compiler.set_stance("force_eager"), any_length_attention():
             yield RowPath(decoder)
     except torch.OutOfMemoryError:
         raise MonitorError("--lora ran out of memory; use a smaller model, or fit without it") from None

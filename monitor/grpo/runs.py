@@ -23,7 +23,8 @@ from monitor.transcripts.state import BadRow
 
 RUN_FORMAT = 1
 RUN_FILE, PACKED_LOG = "run.json", "rollouts.jsonl.gz"
-_FREE_TO_CHANGE = {"steps", "checkpoint_every", "trackers", "audit"}
+_FREE_TO_CHANGE: dict[str, Any] = dict.fromkeys(["steps", "checkpoint_every", "trackers", "audit"], True)
+_FREE_TO_CHANGE |= {"sampling": {"prompts_at_once"}, "update": {"tokens_at_once", "recompute"}}  # to fit in memory
 _PARTS = TypeAdapter(tuple[dict[str, Any], list[Row], dict[str, list[Row]], list[Alarm] | None])
 
 

@@ -93,7 +93,10 @@ def test_a_folder_is_never_mixed_or_overwritten(tiny_model, tmp_path):
     assert logged(Trainer(config.model_copy(update={"seed": 1}), tmp_path / "other").train()) != first
     with FileLock(folder / ".lock"), pytest.raises(MonitorError, match="another run is writing"):
         Trainer(config, folder).train()
-    longer = Trainer(config.model_copy(update={"steps": 2}), folder).train()
+    with pytest.raises(MonitorError, match=r"other settings \(update\)"):
+        Trainer(config.model_copy(update={"update": config.update.model_copy(update={"passes": 7})}), folder)
+    leaner = config.update.model_copy(update={"tokens_at_once": 100, "recompute": True})
+    longer = Trainer(config.model_copy(update={"steps": 2, "update": leaner}), folder).train()
     assert logged(longer)[:12] == first and {row["step"] for row in longer.held_out["trained"]} == {2}
     write_rows(tmp_path / "prompts.jsonl", [{"prompt": "Something else"}])
     with pytest.raises(MonitorError, match=r"other settings \(prompts\)"):
