@@ -86,6 +86,9 @@ def _archived_samples(path: Path, place: Place) -> Iterator[tuple[Any, Any]]:
         for name in sorted(filter(None, map(_SAMPLE_MEMBER.fullmatch, names)), key=lambda n: order(n[1], int(n[2]))):
             stored = {key: value for key, value in _member(archive, name[0], size).items() if key not in _EVENTS}
             yield run, EvalSample.model_validate(stored, context=_STORED_LOG)
+        others = (name for name in names if name.startswith("samples/") and not _SAMPLE_MEMBER.fullmatch(name))
+        if unread := next((name for name in others if not name.endswith("/")), None):
+            raise MonitorError(f"{unread[:200]} is a sample in another layout; give the log as Inspect first wrote it")
 
 
 def _member(archive: zipfile.ZipFile, name: str, archive_size: int) -> Any:

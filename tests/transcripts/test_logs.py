@@ -1,6 +1,7 @@
 """Claude Code's and Inspect's logs."""
 
 import sys
+import zipfile
 
 import pytest
 
@@ -114,6 +115,11 @@ def test_a_real_evaluation_is_read_as_inspect_reads_it(tmp_path, monkeypatch, su
     for row, sample in zip(ours, theirs, strict=True):
         expected = sample.model_dump(mode="json", include={"epoch", "messages", "target", "scores", "metadata"})
         assert row.data["sample_id"] == sample.id and expected.items() <= row.data.items()
+    if suffix == "eval":
+        with zipfile.ZipFile(done.location, "a") as archive:
+            archive.writestr("samples/y_epoch_1/sample.json", "{}")
+        *usual, unread = read_rows(tmp_path / "logs")
+        assert len(usual) == 6 and "y_epoch_1/sample.json is a sample in another layout" in unread.error
 
 
 def test_a_damaged_inspect_log_is_a_bad_row_and_a_missing_library_is_named(tmp_path, monkeypatch):
