@@ -26,6 +26,7 @@ from monitor.transcripts.state import BadRow
 Watcher = Callable[[Scored, Summary], None]
 
 LONG_JOB_ROWS = 2000
+_FROZEN_BY_PYTHON = 1000  # 3.12 starts with a few hundred objects frozen. More were frozen by our caller.
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ def run_job(job: Job, load: Callable[[str | None], Answerer], watch: Watcher | N
         for scored in stack.enter_context(closing(results)):
             summary.add(scored.record, scored.reused)
             summary.seconds = time.perf_counter() - started
-            if summary.rows == LONG_JOB_ROWS and not gc.get_freeze_count():
+            if summary.rows == LONG_JOB_ROWS and gc.get_freeze_count() < _FROZEN_BY_PYTHON:
                 # Or every few thousand rows, the collector would walk every object of torch or Ray again.
                 gc.collect()
                 gc.freeze()

@@ -88,6 +88,8 @@ class Backbone:
 
     def warm_up(self) -> None:
         """For a process that is ours alone: recording a graph could disturb a trainer's work on the card."""
+        if self.device.type == "cuda":
+            torch.backends.cuda.enable_cudnn_sdp(False)  # as `any_length_attention` does, but for every thread
         self.compile()
         if self._can_replay and isinstance(self.path, TriePath):
             self.path, self._can_replay = ReplayedPath(self.path), False

@@ -1,12 +1,12 @@
 """A transformers model seen as a stack of layers: run it only as deep as needed, and keep what is asked for."""
 
+import threading
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
 
 import torch
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from monitor.errors import MonitorError
 
@@ -26,9 +26,18 @@ def as_loaded(device: torch.device) -> Iterator[None]:
 
 @contextmanager
 def any_length_attention() -> Iterator[None]:
-    """Any of torch's kernels but cuDNN's, which builds a plan for each new length."""
-    with sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
+    """Avoid cuDNN's kernel, which builds a plan for each new length.
+
+    The setting is the whole process's, so it is left alone on other threads, where a hook runs beside its trainer.
+    """
+    if threading.current_thread() is not threading.main_thread() or not torch.backends.cuda.cudnn_sdp_enabled():
         yield
+        return
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    try:
+        yield
+    finally:
+        torch.backends.cuda.enable_cudnn_sdp(True)
 
 
 class _DeepEnough(Exception):

@@ -129,10 +129,16 @@ class Engine:
         """A GPU is given each pack before the last one's answers are worked out and sent, which keeps it busy."""
         batches, backlog = Ahead(self._batches(requests)), _Backlog()
         for batch in batches:
-            for jobs, features in self._packs([job for work in batch for job in work.jobs]):
-                batches.start()  # not sooner, or it would contend with the launches for the interpreter
-                yield from backlog.clear()
-                backlog.packs.append(self._fetch(jobs, features))
+            if not self.overlaps:
+                batches.start()
+            try:
+                for jobs, features in self._packs([job for work in batch for job in work.jobs]):
+                    batches.start()  # on a GPU, no sooner, or it would contend with the launches for the interpreter
+                    yield from backlog.clear()
+                    backlog.packs.append(self._fetch(jobs, features))
+            except Exception:
+                yield from backlog.clear()  # the last batch's replies are whole
+                raise
             backlog.works += batch
             if not (self.overlaps and batches.is_ready):
                 yield from backlog.clear()

@@ -1,8 +1,8 @@
 """Small packs on CUDA are replayed from graphs: launching their kernels one by one takes longer than running them."""
 
 import logging
-from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -43,8 +43,9 @@ class ReplayedPath(TriePath):
             self.decoder.tokens_computed += len(ids)
             return recorded.hidden
         hidden = eagerly(ids, position, tree, layers)
-        if key in self.recorded and not self._has_failed:  # a size that comes only once is not worth recording
-            self.recorded[key] = self._record(lambda: eagerly(ids, position, tree, layers), inputs, hidden)
+        if key in self.recorded:  # a size that comes only once is not worth recording
+            if not self._has_failed and all(x.isfinite().all() for x in hidden.values()):  # or no replay would match
+                self.recorded[key] = self._record(lambda: eagerly(ids, position, tree, layers), inputs, hidden)
         elif len(ids) <= _LARGEST_PACK and len(self.recorded) < _MOST_GRAPHS:
             self.recorded[key] = None
         return hidden
@@ -70,7 +71,18 @@ class ReplayedPath(TriePath):
 
     def _new_graph(self) -> tuple[AbstractContextManager[Any], Callable[[], None]]:
         graph = torch.cuda.CUDAGraph()
-        return torch.cuda.graph(graph, *self._pool_and_stream, capture_error_mode="thread_local"), graph.replay
+        return self._capturing(graph), graph.replay
+
+    @contextmanager
+    def _capturing(self, graph: torch.cuda.CUDAGraph) -> Iterator[None]:
+        """On its own, torch would wake the first card, and stay on the side stream after a failure."""
+        card = self.decoder.device
+        with (
+            torch.cuda.device(card),
+            torch.cuda.stream(torch.cuda.current_stream(card)),
+            torch.cuda.graph(graph, *self._pool_and_stream, capture_error_mode="thread_local"),
+        ):
+            yield
 
     @cached_property
     def _pool_and_stream(self) -> tuple[Any, Any]:

@@ -24,8 +24,13 @@ _ZSTD = 93  # zip's number for it
 _STORED_LOG = {"deserializing": True}  # tells Inspect's models to make up no ids
 _EVENTS = ("events", "events_data", "timelines", "error_retries")  # most of a sample, and none of its transcript
 _KEPT = {"epoch", "messages", "target", "scores", "metadata", "error"}
+_MOST_VALUES = 2**24  # in a sample, however small its archive: up to 1 GiB once parsed
 
 log = logging.getLogger("monitor")
+
+
+class _TooManyValues(MonitorError):
+    pass
 
 
 def is_inspect_log(path: Path) -> bool:
@@ -47,10 +52,13 @@ def inspect_rows(path: Path, place: Place) -> Iterator[Row | BadRow]:
 
     count, most_chars = 0, most_unpacked(path.stat().st_size)
     for run, sample in (_archived_samples if path.suffix.lower() == ".eval" else _json_samples)(path, place):
+        count += 1
+        if isinstance(sample, BadRow):
+            yield sample
+            continue
         data = {"id": f"{place.name}:{sample.id}", "sample_id": sample.id, "task": run.task, "model": run.model}
         data |= resolve_sample_attachments(sample, True).model_dump(mode="json", include=_KEPT)
-        count += 1
-        origin, id = f"{place.shown} sample {sample.id} epoch {sample.epoch}", f"{data['id']}:{sample.epoch}"
+        origin, id = _origin_and_id(place, sample.id, sample.epoch)
         try:
             check_size(data, "the row", most_chars)  # an attachment may be used any number of times
         except MonitorError as error:
@@ -59,6 +67,10 @@ def inspect_rows(path: Path, place: Place) -> Iterator[Row | BadRow]:
             yield Row(data, origin, id, checked=True)
     if not count:
         raise MonitorError("the log holds no samples; run the evaluation again with sample logging on")
+
+
+def _origin_and_id(place: Place, sample: object, epoch: object) -> tuple[str, str]:
+    return f"{place.shown} sample {sample} epoch {epoch}", f"{place.name}:{sample}:{epoch}"
 
 
 def _json_samples(path: Path, place: Place) -> Iterator[tuple[Any, Any]]:
@@ -84,8 +96,13 @@ def _archived_samples(path: Path, place: Place) -> Iterator[tuple[Any, Any]]:
         run = EvalSpec.model_validate(header["eval"], context=_STORED_LOG)
         order = _planned_order(run)
         for name in sorted(filter(None, map(_SAMPLE_MEMBER.fullmatch, names)), key=lambda n: order(n[1], int(n[2]))):
-            stored = {key: value for key, value in _member(archive, name[0], size).items() if key not in _EVENTS}
-            yield run, EvalSample.model_validate(stored, context=_STORED_LOG)
+            try:
+                stored = {key: value for key, value in _member(archive, name[0], size).items() if key not in _EVENTS}
+            except _TooManyValues as error:
+                origin, id = _origin_and_id(place, *name.groups())
+                yield run, BadRow(id, f"{origin}: {error}", origin)
+            else:
+                yield run, EvalSample.model_validate(stored, context=_STORED_LOG)
         others = (name for name in names if name.startswith("samples/") and not _SAMPLE_MEMBER.fullmatch(name))
         if unread := next((name for name in others if not name.endswith("/")), None):
             raise MonitorError(f"{unread[:200]} is a sample in another layout; give the log as Inspect first wrote it")
@@ -109,7 +126,9 @@ def _member(archive: zipfile.ZipFile, name: str, archive_size: int) -> Any:
         raise MonitorError(f"{name[:200]} is not compressed as Inspect does it; write the log again with Inspect")
     if zlib.crc32(data) != about.CRC:
         raise zipfile.BadZipFile(f"{name[:200]} does not match its checksum")
-    check_expansion(VALUE_BYTES * sum(map(data.count, b",[{")), archive_size)  # `[],` is 20 times as large parsed
+    # `[],` is 20 times as large parsed. Yet a long run's events may each repeat its history, which packs very well.
+    if sum(map(data.count, b",[{")) > (most := max(_MOST_VALUES, most_unpacked(archive_size) // VALUE_BYTES)):
+        raise _TooManyValues(f"it holds over {most:,} values; if you trust the log, use `inspect log convert --to json`")
     return json.loads(data)
 
 

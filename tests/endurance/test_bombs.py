@@ -146,7 +146,7 @@ ROW_BOMBS = {
     "zip.eval": (inspect_log(lambda: bytes(130 * MIB)), UNPACKS),
     "understated-zstd.eval": (inspect_log(lambda: b"{}", 93, zstd_zeros, epochs=10**9), "checksum"),
     "understated-deflate.eval": (inspect_log(lambda: b"{}", zipfile.ZIP_DEFLATED, deflated_zeros), "Bad CRC"),
-    "lists.eval": (inspect_log(lambda: b"[" + b"[]," * 10 * MIB + b"1]"), UNPACKS),
+    "lists.eval": (inspect_log(lambda: b"[" + b"[]," * 10 * MIB + b"1]"), "over 16,777,216 values"),
     "attachments.eval": (inspect_log(attached_many_times), "once written out"),
     "attachments.jsonl": (written(attached_many_times), "once written out"),
     "understated.parquet": (understated_parquet, UNPACKS),

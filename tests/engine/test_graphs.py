@@ -103,3 +103,14 @@ def _refused(recording):
 def test_a_graph_that_fails_is_not_used_and_no_other_is_tried(tiny_model, caplog, replay, said):
     assert assert_equals_rows(replayed(tiny_model, replay), turns=8) == 8 + 1
     assert caplog.text.count(said) == 1
+
+
+def test_a_pack_that_overflows_is_not_recorded_and_later_ones_are(tiny_model, caplog):
+    path = replayed(tiny_model)
+    with torch.inference_mode():
+        path.decoder.model.get_input_embeddings().weight[1] = torch.inf
+        for _ in range(3):
+            path([Prompt(np.arange(20), [np.array([5])])], [1, FINAL])
+    path.decoder.tokens_computed = 0
+    assert assert_equals_rows(path, turns=16) == 3 * 3 - 1
+    assert "CUDA graphs" not in caplog.text

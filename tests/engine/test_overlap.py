@@ -1,13 +1,16 @@
 """On a GPU, a pack's answers are worked out and sent while the next pack runs. Here a CPU takes that order."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+import torch
 
 from monitor import MonitorError, Noul
 from monitor.answerer import Request
 from monitor.engine import pooling
+from monitor.engine.decoder import any_length_attention
 from monitor.engine.head import Head
 from monitor.engine.loading import load_engine
 from monitor.engine.paths import RowPath
@@ -61,7 +64,6 @@ def test_replies_are_the_same_and_in_order_and_most_are_sent_beside_a_pack(engin
 
 
 def test_a_slow_or_broken_source_holds_back_no_reply(engine):
-
     answered = threading.Event()
 
     def source():
@@ -75,3 +77,37 @@ def test_a_slow_or_broken_source_holds_back_no_reply(engine):
     answered.set()
     with pytest.raises(MonitorError, match="broke off"):
         next(replies)
+
+
+def test_a_pass_that_fails_loses_no_earlier_reply(engine, monkeypatch):
+    def breaks_on_the_third(prompts, layers):
+        if len(launched) == 2:
+            raise RuntimeError("the card fell off the bus")
+        return launched.append(1) or run(prompts, layers)
+
+    monkeypatch.setattr("monitor.engine.ahead.threading.Thread.start", threading.Thread.run)
+    launched, run, engine.backbone.path = [], engine.backbone.path, breaks_on_the_third
+    engine.backbone.pack_tokens = 1
+    replies = engine.answer(Request(f"{n}", FITTED) for n in range(4))
+    assert [next(replies).error for _ in range(2)] == [None, None]
+    with pytest.raises(RuntimeError, match="fell off"):
+        next(replies)
+
+
+def test_on_a_cpu_the_next_batch_is_read_during_the_pass(engine):
+    def source():
+        yield from requests(2)
+        read.set()
+
+    read, run, engine.overlaps, engine.backbone.pack_tokens = threading.Event(), engine.backbone.path, False, 1
+    engine.backbone.path = lambda *args: run(*args) if read.wait(30) else pytest.fail("the reading waited")
+    assert next(engine.answer(source())).error is None
+
+
+def test_a_pass_beside_a_trainer_leaves_its_choice_of_attention_kernels_alone():
+    @any_length_attention()
+    def chosen():
+        return torch.backends.cuda.cudnn_sdp_enabled(), torch.backends.cuda.flash_sdp_enabled()
+
+    with torch.nn.attention.sdpa_kernel(torch.nn.attention.SDPBackend.CUDNN_ATTENTION), ThreadPoolExecutor() as pool:
+        assert (chosen(), pool.submit(chosen).result()) == ((False, False), (True, False))

@@ -1,5 +1,6 @@
 """Claude Code's and Inspect's logs."""
 
+import json
 import sys
 import zipfile
 
@@ -120,6 +121,19 @@ def test_a_real_evaluation_is_read_as_inspect_reads_it(tmp_path, monkeypatch, su
             archive.writestr("samples/y_epoch_1/sample.json", "{}")
         *usual, unread = read_rows(tmp_path / "logs")
         assert len(usual) == 6 and "y_epoch_1/sample.json is a sample in another layout" in unread.error
+
+
+def test_a_long_runs_events_are_read_and_a_sample_of_too_many_values_costs_only_itself(tmp_path):
+    pytest.importorskip("inspect_ai")
+    run = {"created": "2025-01-01T00:00:00+00:00", "task": "t", "model": "m/m", "config": {}, "dataset": {}}
+    with zipfile.ZipFile(tmp_path / "a.eval", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("header.json", json.dumps({"status": "success", "eval": run}))
+        for id, values in enumerate([2**24, 3_000_000]):
+            sample = json.dumps({"id": id, "epoch": 1, "input": "x", "target": "", "messages": INSPECT, "events": [0]})
+            archive.writestr(f"samples/{id}_epoch_1.json", sample.replace("[0]", f"[{'0,' * values}0]"))
+    refused, long = read(tmp_path)
+    assert refused.id == "a.eval:0:1" and "sample 0 epoch 1: it holds over" in refused.error
+    assert long.state == STATE
 
 
 def test_a_damaged_inspect_log_is_a_bad_row_and_a_missing_library_is_named(tmp_path, monkeypatch):
