@@ -16,11 +16,12 @@ from monitor.engine.trie import Trie
 
 _DEEP = 1024
 _LARGEST_BLOCK = 64
-_SHALLOW_EDGES = [*range(0, 256, 16), *range(256, _DEEP, 32)]  # small, or a short chat would be mostly padding
 
 
 class AlignedAttention:
     """`rows` are the tokens that have queries, in order, if not all do."""
+
+    shallow_edges = (*range(0, 256, 16), *range(256, _DEEP, 32))  # small, or a short chat would be mostly padding
 
     def __init__(self, trie: Trie, device: torch.device, rows: Tokens | None = None) -> None:
         self.position, self.device = trie.position, device
@@ -28,7 +29,7 @@ class AlignedAttention:
         self._masks: dict[int, torch.Tensor] = {}
         rows = np.arange(len(trie.tokens)) if rows is None else rows
         deep_edges = range(_DEEP, max(_DEEP, trie.position.max()) + _LARGEST_BLOCK + 1, _LARGEST_BLOCK)
-        edges, position = np.array([*_SHALLOW_EDGES, *deep_edges]), trie.position[rows]
+        edges, position = np.array([*self.shallow_edges, *deep_edges]), trie.position[rows]
         run, edge = self._starts.searchsorted(rows, "right") - 1, edges.searchsorted(position, "right") - 1
         opens = (np.diff(run, prepend=-1) != 0) | (np.diff(edge, prepend=-1) != 0)
         firsts, stops = edges[edge[opens]], edges[edge[opens] + 1]
@@ -82,3 +83,18 @@ class AlignedAttention:
         keys = torch.arange(self._depth if window else min(self._depth, _DEEP), device=self.device)
         behind = keys[-_LARGEST_BLOCK:, None] - keys
         return like.new_zeros(behind.shape).masked_fill_((behind < 0) | (behind >= (window or len(keys))), -torch.inf)
+
+
+class Bfloat16Attention(AlignedAttention):
+    """Plain products, which go to oneDNN. Their logits are rounded too, so it suits only a model with small ones."""
+
+    dtype = torch.bfloat16
+    shallow_edges = (*range(0, 256, 32), *range(256, _DEEP, _LARGEST_BLOCK))  # here a call costs more than padding
+
+    def _attend(
+        self, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, first: int, stop: int, scale: float, window: int
+    ) -> torch.Tensor:
+        assert not window
+        logits = torch.bmm(q[0] * scale, k[0, :, :stop].contiguous().mT)
+        logits[:, :, first:].add_(self._masks[window][-q.shape[2] :, first - stop :])
+        return torch.bmm(torch.softmax(logits, -1, out=logits), v[0, :, :stop])[None]

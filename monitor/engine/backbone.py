@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import torch
 
-from monitor.engine.aligned import AlignedAttention
+from monitor.engine.aligned import AlignedAttention, Bfloat16Attention
 from monitor.engine.attention import BlockAttention, OnEachDevice, register_tree_attention
 from monitor.engine.decoder import FINAL, Decoder, as_loaded
+from monitor.engine.dense import prefers_onednn
 from monitor.engine.graphs import ReplayedPath
 from monitor.engine.hardware import MAX_CONTEXT
 from monitor.engine.llama import Llama, LlamaPath
@@ -140,7 +141,8 @@ class Backbone:
     def _trie_path(self, kernel: bool = False) -> TriePath:
         attention: Any = AlignedAttention if self.rounding and self.device.type == "cpu" else BlockAttention
         if isinstance(self.decoder.model, Llama):
-            return LlamaPath(self.decoder, attention)
+            halved = self.rounding == "int8" and prefers_onednn()
+            return LlamaPath(self.decoder, Bfloat16Attention if halved else attention)
         multiple = 1
         if kernel:
             from monitor.engine.kernel import QUERY_BLOCK, KernelAttention

@@ -10,6 +10,8 @@ from functools import cache
 
 import torch
 
+from monitor.engine.dense import linear
+
 _ROTATION_BLOCK = 32
 _INPUT_RANGE = 127
 _WEIGHT_RANGE = 90  # short of 127, since processors without VNNI add pairs of products in 16 bits
@@ -29,7 +31,7 @@ def _hadamard(size: int) -> torch.Tensor:
 def _rounded(x: torch.Tensor, limit: int, zero: int) -> tuple[torch.Tensor, torch.Tensor]:
     """Rows rotated, scaled to reach `limit` either side of `zero` and rounded to bytes, and the scale of each."""
     rotation = _hadamard(math.gcd(x.shape[1], _ROTATION_BLOCK))
-    rows = (x.reshape(-1, len(rotation)) @ rotation).view(x.shape)
+    rows = linear(x.reshape(-1, len(rotation)), rotation).view(x.shape)
     scales = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_min_(1e-12).div_(limit)
     return rows.mul_(1 / scales).add_(_WHOLE + zero).view(torch.int32).to(torch.uint8), scales
 

@@ -5,7 +5,7 @@ processor's cache. It computes no token that opens every prompt or was computed 
 that are read. It has as much of the transformers interface as the backbone calls, and the tests hold it to that model.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import Any
 
@@ -15,6 +15,7 @@ from torch.nn import functional
 
 from monitor.engine.attention import BlockAttention
 from monitor.engine.decoder import FINAL, Decoder, Hidden
+from monitor.engine.dense import linear
 from monitor.engine.paths import TriePath
 from monitor.engine.prefixes import Prefixes
 from monitor.engine.tokens import Tokens
@@ -25,6 +26,7 @@ MakeProjection = Callable[[torch.Tensor], Projection]  # from a weight matrix
 
 _CPU = torch.device("cpu")
 _ROWS_A_THREAD = 256
+_ROW_MULTIPLE = 32
 _JOINED = {
     "attend_in": ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
     "attend_out": ("self_attn.o_proj",),
@@ -39,7 +41,7 @@ def _head_dim(config: Any) -> int:
 
 
 def _dense(weight: torch.Tensor) -> Projection:
-    return partial(functional.linear, weight=weight)
+    return partial(linear, weight=weight)
 
 
 def _normed(x: torch.Tensor, weight: torch.Tensor, config: Any) -> torch.Tensor:
@@ -47,9 +49,11 @@ def _normed(x: torch.Tensor, weight: torch.Tensor, config: Any) -> torch.Tensor:
     return (x * length.square_().div_(x.shape[-1]).add_(config.rms_norm_eps).rsqrt_()).to(x.dtype).mul_(weight)
 
 
-def _in_chunks(compute: Callable[..., torch.Tensor], *tensors: torch.Tensor) -> torch.Tensor:
+def _chunks(*tensors: torch.Tensor) -> Iterator[tuple[torch.Tensor, ...]]:
+    """Of even sizes, but few different ones, since oneDNN builds a kernel for each."""
     count = -(-len(tensors[0]) // (_ROWS_A_THREAD * torch.get_num_threads()))
-    return torch.cat([compute(*chunks) for chunks in zip(*(x.tensor_split(count) for x in tensors), strict=True)])
+    size = -(-len(tensors[0]) // (count * _ROW_MULTIPLE)) * _ROW_MULTIPLE if count else 0
+    return zip(*(x.split(size) for x in tensors), strict=True) if count else iter(())
 
 
 class _Layer(torch.nn.Module):
@@ -70,37 +74,34 @@ class _Layer(torch.nn.Module):
             weights[name] = torch.empty(sum(sizes), stored[0].shape[1], dtype=self.dtype)
             for place, part in zip(weights[name].split(sizes), stored, strict=True):
                 place.copy_(part)
-        weights["feed_in"].neg_()  # see `_output`
+        weights["feed_in"].neg_()  # see `finish`
         self.projections = {name: _dense(weight) for name, weight in weights.items()}
         return weights
 
-    def begin(self, x: torch.Tensor, turns: torch.Tensor) -> tuple[torch.Tensor, ...]:
+    def begin(self, x: torch.Tensor, turns: torch.Tensor, dtype: torch.dtype) -> tuple[torch.Tensor, ...]:
         """The queries, and the keys beside the values, as [tokens, heads, dim]."""
         counts = [self.config.num_attention_heads, 2 * self.config.num_key_value_heads]
-        heads = _in_chunks(self._heads, x, turns) if len(x) else x.new_empty(0, sum(counts), turns.shape[-1])
-        return heads.split(counts, 1)
+        whole = x.new_empty(len(x), sum(counts), dim := turns.shape[-1], dtype=dtype)
+        for chunk, its_turns, place in _chunks(x, turns, whole):
+            heads = self.projections["attend_in"](_normed(chunk, self.norms[0], self.config)).view(place.shape)
+            turned = heads[:, : -self.config.num_key_value_heads]
+            swapped = turned.roll(dim // 2, -1).mul_(its_turns[:, 1:])
+            turned.mul_(its_turns[:, :1]).add_(swapped)
+            place.copy_(heads)
+        return whole.split(counts, 1)
 
     def finish(self, x: torch.Tensor, queries: torch.Tensor, keys_and_values: torch.Tensor, tree: Any) -> torch.Tensor:
+        """Adds to `x`, and returns it."""
         if not len(x):
             return x
         attended = tree(queries, *keys_and_values.chunk(2, 1), queries.shape[2] ** -0.5, 0)
-        return _in_chunks(self._output, x, attended.flatten(1))
-
-    def _heads(self, x: torch.Tensor, turns: torch.Tensor) -> torch.Tensor:
-        config, dim = self.config, _head_dim(self.config)
-        heads = self.projections["attend_in"](_normed(x, self.norms[0], config)).view(len(x), -1, dim)
-        turned = heads[:, : -config.num_key_value_heads]
-        swapped = turned.roll(dim // 2, -1).mul_(turns[:, 1:])
-        turned.mul_(turns[:, :1]).add_(swapped)
-        return heads
-
-    def _output(self, x: torch.Tensor, attended: torch.Tensor) -> torch.Tensor:
-        x = self.projections["attend_out"](attended).add_(x)
-        # SiLU by its formula, from negated projections. torch's own rounds differently where a thread's share ends.
-        gate, up = self.projections["feed_in"](_normed(x, self.norms[1], self.config)).chunk(2, 1)
-        divisor = gate.float().exp().add_(1)
-        gated = torch.div(gate.mul_(up), divisor, out=divisor).to(x.dtype)
-        return self.projections["feed_out"](gated).add_(x)
+        for chunk, its_attended in _chunks(x, attended.flatten(1)):
+            chunk += self.projections["attend_out"](its_attended.to(x.dtype))
+            # SiLU by its formula, from negated projections. torch's own rounds differently where a thread's share ends.
+            gate, up = self.projections["feed_in"](_normed(chunk, self.norms[1], self.config)).chunk(2, 1)
+            divisor = gate.float().exp().add_(1)
+            chunk += self.projections["feed_out"](torch.div(gate.mul_(up), divisor, out=divisor).to(x.dtype))
+        return x
 
 
 class _Projection:
@@ -147,8 +148,8 @@ class Llama(torch.nn.Module):
         for number in range(len(self.opened), depth):
             layer: Any = self.layers[number]
             weights, trie = layer.convert(), build_trie([Prompt(self.opening)])
-            x = self.opened[-1][1] if self.opened else self.embedded(self.opening)
-            queries, keys_and_values = layer.begin(x, self.turns(trie.position))
+            x = self.opened[-1][1].clone() if self.opened else self.embedded(self.opening)
+            queries, keys_and_values = layer.begin(x, self.turns(trie.position), self.dtype)
             output = layer.finish(x, queries, keys_and_values, BlockAttention(trie, _CPU))
             layer.projections = {name: self.make_projection(weight) for name, weight in weights.items()}
             self.opened.append((keys_and_values, output))
@@ -185,12 +186,13 @@ class LlamaPath(TriePath):
         self.decoder.tokens_computed += len(rows)
 
         def for_all(table: tuple[str, int], opened: torch.Tensor, computed: torch.Tensor) -> torch.Tensor:
-            return recall.complete(table, np.append(opening, rows), torch.cat([opened[: len(opening)], computed]))
+            values = torch.cat([opened[: len(opening)].to(computed.dtype), computed])
+            return recall.complete(table, np.append(opening, rows), values)
 
         x, turns = model.embedded(trie.tokens[rows]), model.turns(trie.position[rows])
         tree, found = self.attention(trie, _CPU, rows), {}
         for number, (layer, opened) in enumerate(zip(model.layers, model.opened[:depth], strict=False), 1):
-            queries, keys_and_values = layer.begin(x, turns)
+            queries, keys_and_values = layer.begin(x, turns, getattr(tree, "dtype", model.dtype))
             keys_and_values = for_all(("keys", number), opened[0], keys_and_values)
             if number == depth:
                 wanted = is_read[rows]
