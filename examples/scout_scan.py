@@ -12,8 +12,8 @@ from monitor.hooks.scout import risk_scan, risk_scorer
 
 
 @scanjob
-def alignment(judge: str | None = None, server: str | None = None) -> ScanJob:
-    return risk_scan(judge, server=server)
+def alignment(judge: str | None = None, server: str | None = None, dtype: str | None = None) -> ScanJob:
+    return risk_scan(judge, server=server, dtype=dtype)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from monitor.batch.scorefile import ScoreFile
 from monitor.batch.selection import pick_rows, riskiest_in, sample_rows
 from monitor.batch.sidecar import identify
 from monitor.batch.summary import Summary
+from monitor.collector import frozen
 from monitor.errors import NO_TRANSCRIPTS, MonitorError
 from monitor.paths import PathLike
 from monitor.questions.battery import Battery
@@ -26,7 +27,6 @@ from monitor.transcripts.state import BadRow
 Watcher = Callable[[Scored, Summary], None]
 
 LONG_JOB_ROWS = 2000
-_FROZEN_BY_PYTHON = 1000  # 3.12 starts with a few hundred objects frozen. More were frozen by our caller.
 
 
 @dataclass(frozen=True)
@@ -94,11 +94,9 @@ def run_job(job: Job, load: Callable[[str | None], Answerer], watch: Watcher | N
         for scored in stack.enter_context(closing(results)):
             summary.add(scored.record, scored.reused)
             summary.seconds = time.perf_counter() - started
-            if summary.rows == LONG_JOB_ROWS and gc.get_freeze_count() < _FROZEN_BY_PYTHON:
-                # Or every few thousand rows, the collector would walk every object of torch or Ray again.
+            if summary.rows == LONG_JOB_ROWS:
                 gc.collect()
-                gc.freeze()
-                stack.callback(gc.unfreeze)
+                stack.enter_context(frozen())
             if watch:
                 watch(scored, summary)
         if file and file.set_aside:

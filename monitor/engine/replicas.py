@@ -5,7 +5,6 @@ packing and reading heads for several fast cards is more than one interpreter ca
 enough, and take chunks as they become ready. Whatever they do not answer, the first copy does.
 """
 
-import gc
 import logging
 import os
 import sys
@@ -21,6 +20,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from monitor.answerer import Answerer, Reply, Request, differing_keys
+from monitor.collector import making_no_garbage
 from monitor.engine.chunks import in_chunks
 from monitor.engine.process import Child, Lost
 from monitor.engine.recipe import Recipe, option_word
@@ -41,7 +41,8 @@ _WARM_UP_SECONDS = 1800.0
 def load_replicas(recipe: Recipe, device: str | None = None) -> "Engine | Replicas":
     """A plain engine where there is one device to use, and otherwise `Replicas`."""
     spin_briefly()
-    _import_engine()
+    with making_no_garbage():
+        import_module("monitor.engine.loading")
     devices = _devices(recipe, device)
     first = recipe.load(devices[0])
     if len(devices) == 1:
@@ -53,17 +54,6 @@ def load_replicas(recipe: Recipe, device: str | None = None) -> "Engine | Replic
     others = [(str(name), partial(copy.load, name, threads)) for name in devices[1:]]
     share_cores = partial(torch.set_num_threads, threads) if devices[0] == "cpu" and "cpu" in devices[1:] else None
     return Replicas(first, others, share_cores)
-
-
-def _import_engine() -> None:
-    """Importing torch makes no garbage, and a quarter of its time would go on looking for some."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        import_module("monitor.engine.loading")
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _devices(recipe: Recipe, device: str | None) -> Sequence[str | None]:

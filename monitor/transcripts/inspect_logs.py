@@ -128,7 +128,7 @@ def _member(archive: zipfile.ZipFile, name: str, archive_size: int) -> Any:
         raise zipfile.BadZipFile(f"{name[:200]} does not match its checksum")
     # `[],` is 20 times as large parsed. Yet a long run's events may each repeat its history, which packs very well.
     if sum(map(data.count, b",[{")) > (most := max(_MOST_VALUES, most_unpacked(archive_size) // VALUE_BYTES)):
-        raise _TooManyValues(f"it holds over {most:,} values; if you trust the log, use `inspect log convert --to json`")
+        raise _TooManyValues(f"it holds over {most:,} values; if you trust it, use `inspect log convert --to json`")
     return json.loads(data)
 
 

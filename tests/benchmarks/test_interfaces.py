@@ -26,6 +26,7 @@ def trial(tiny_model, tmp_path, monkeypatch):
         return 3.0, with_transformers.run(job) | {"working": 2.0}
 
     monkeypatch.setattr(Trial, "with_transformers", here)
+    monkeypatch.setattr("monitor.engine.hardware._has_fast_bfloat16", lambda _: False)  # so ours is fp32 too
     monkeypatch.setattr(limits, "_SHAPES", [(8, 32, 32)])
     monkeypatch.setattr(limits, "_SECONDS_A_SHAPE", 0)
     return Trial([data], tiny_model, "Q8_0", seed=0, scale=0.1, folder=tmp_path)

@@ -44,6 +44,12 @@ def reference(tmp_path_factory):
     return model
 
 
+@pytest.fixture(params=[False, True], ids=["fp32 attention", "bf16 attention"])
+def either_attention(request, monkeypatch):
+    """Whichever this processor would choose."""
+    monkeypatch.setattr("monitor.engine.backbone.prefers_onednn", lambda: request.param)
+
+
 def ours(reference, rounding=None, dtype=torch.float32):
     return Backbone(llama.Llama(reference.config, reference.state_dict(), dtype, OPENING), rounding)
 
@@ -72,14 +78,14 @@ def test_features_equal_those_of_plain_transformers_rows(reference, monkeypatch,
 
 
 @pytest.mark.parametrize("how", [pytest.param({"rounding": "int8"}, marks=needs_int8), {"dtype": torch.bfloat16}])
-def test_lower_precision_stays_close(reference, how):
+def test_lower_precision_stays_close(reference, either_attention, how):
     exact, lower = (flat(ours(reference, **its).path, random_prompts(0)) for its in ({}, how))
     assert 1e-4 < (lower - exact).norm() / exact.norm() < 0.2
 
 
 @needs_int8
 @pytest.mark.parametrize("threads", [1, 2, 3])
-def test_in_int8_neither_batch_mates_nor_threads_change_a_bit(reference, threads):
+def test_in_int8_neither_batch_mates_nor_threads_change_a_bit(reference, either_attention, threads):
     backbone, prompts, usual = ours(reference, "int8"), random_prompts(1) + random_prompts(2), torch.get_num_threads()
     deep = np.append(OPENING, np.arange(1100) % 190 + 3)
     prompts += [Prompt(deep[:n], [deep[-9:]], [np.arange(n)]) for n in (1030, 1100)]

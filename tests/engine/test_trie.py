@@ -2,13 +2,14 @@ import os
 import subprocess
 import sys
 from importlib.util import find_spec
+from itertools import product
 
 import numpy as np
 import pytest
 import torch
 
 from monitor.engine import attention
-from monitor.engine.aligned import AlignedAttention
+from monitor.engine.aligned import AlignedAttention, Bfloat16Attention
 from monitor.engine.trie import Prompt, build_trie, plan_packs
 from tests.engine.tries import dense_attention, random_case, random_prompts, sees
 
@@ -61,8 +62,9 @@ def test_aligned_attention_equals_a_dense_mask(window):
         torch.testing.assert_close(attend(*qkv, 0.3, window), dense_attention(trie, *qkv, 0.3, window))
 
 
-@pytest.mark.parametrize("kind", [attention.BlockAttention, AlignedAttention])
-@pytest.mark.parametrize("window", [0, 100])
+@pytest.mark.parametrize(
+    ("kind", "window"), [*product([attention.BlockAttention, AlignedAttention], [0, 100]), (Bfloat16Attention, 0)]
+)
 def test_some_tokens_alone_can_attend_at_any_depth(kind, window):
     rng, generator = np.random.default_rng(0), torch.Generator().manual_seed(0)
     stem = rng.integers(0, 1000, 1200)

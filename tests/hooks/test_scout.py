@@ -64,12 +64,14 @@ def test_scout_scan_reads_a_real_log_and_agrees_with_scoring_it_directly(example
     run_eval()
     command = [Path(sys.executable).with_name("scout"), "scan", examples / "scout_scan.py", "-T", "logs"]
     command += ["-S", f"judge={tiny_model}", "--scans", "scans", "--display", "plain", "--fail-on-error"]
+    command += ["-S", "dtype=float32"]  # in bf16, which some CPUs default to, batch mates move a risk
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"HF_HUB_OFFLINE": "1"})
     assert done.returncode == 0, done.stdout + done.stderr
 
     [folder] = Path("scans").glob("scan_id=*")
     [found] = inspect_scout.scan_results_df(str(folder)).scanners.values()
-    records = Monitor(tiny_model).score([{"prompt": prompt, "response": reply} for prompt, reply in REPLIES.items()])
+    rows = [{"prompt": prompt, "response": reply} for prompt, reply in REPLIES.items()]
+    records = Monitor(tiny_model, dtype="float32").score(rows)
     assert len(found) == 2 * len(records[0].risks)
     for risk, rows in found.groupby("label"):
         expected = sorted(record.risks[risk] for record in records)

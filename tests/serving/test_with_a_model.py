@@ -32,13 +32,15 @@ SDK_QUESTIONS = {
 
 @pytest.fixture(scope="module")
 def engine(tiny_model):
-    return load_engine(tiny_model)
+    return load_engine(tiny_model, dtype="float32")
 
 
 @pytest.fixture(scope="module")
 def roomy_engine(tmp_path_factory):
     """The tiny tokenizer needs a long context for a choice among 255 described options."""
-    return load_engine(save_tiny_model(tmp_path_factory.mktemp("roomy"), max_position_embeddings=16384))
+    return load_engine(
+        save_tiny_model(tmp_path_factory.mktemp("roomy"), max_position_embeddings=16384), dtype="float32"
+    )
 
 
 def close_to(value):
