@@ -14,6 +14,7 @@ from typing import Any
 
 from monitor.answerer import Answerer, Reply, Request
 from monitor.content import as_text
+from monitor.engine.spinning import dismiss_idle_threads
 from monitor.errors import MonitorError
 from monitor.questions.types import Questions
 from monitor.serving.wire import fingerprint_of
@@ -66,12 +67,12 @@ class Batcher:
 
     `answer` and `answer_async` wait for room in the queue; `submit` raises `Busy` instead. Whatever the answerer raises
     comes back as error replies. Work is accepted while the queue holds under `queue_tokens`, whatever its own size, so
-    long requests are not starved by short ones.
+    long requests are not starved by short ones. With `owns_process`, no caller computes with torch between batches.
     """
 
-    def __init__(self, answerer: Answerer, queue_tokens: int | None = None) -> None:
+    def __init__(self, answerer: Answerer, queue_tokens: int | None = None, owns_process: bool = False) -> None:
         self._batch_tokens = max(_LEAST_BATCH_TOKENS, _PACKS_PER_BATCH * getattr(answerer, "pack_tokens", 0))
-        self.answerer = answerer
+        self.answerer, self._owns_process = answerer, owns_process
         self.queue_tokens = queue_tokens or _BATCHES_IN_QUEUE * self._batch_tokens
         self.queued_tokens = 0  # waiting or being answered
         self.batches = self.answered = self.failed = self.dropped = 0
@@ -126,6 +127,7 @@ class Batcher:
         if not requests:
             job.future.set_result([])
             return job.future
+        dismiss_idle_threads()
         with self._lock:
             self.refuse_if_full()
             self._schedule()
@@ -190,6 +192,8 @@ class Batcher:
             self._lone_batches = 0 if len(jobs) > 1 or self._waiting else self._lone_batches + 1
             if self._waiting:
                 self._schedule()
+        if not (self._scheduled or self._owns_process):
+            dismiss_idle_threads()
 
     def _linger(self) -> None:
         """Give a lone request's siblings a moment to arrive: a small share of the time that it will take anyway.

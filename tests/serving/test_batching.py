@@ -1,12 +1,16 @@
 import asyncio
+import os
 import random
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
+import torch
 
 from monitor.answerer import Request
+from monitor.engine.spinning import dismiss_idle_threads
 from monitor.errors import MonitorError
 from monitor.questions.types import Noul
 from monitor.serving import batching
@@ -142,3 +146,27 @@ def test_an_answerer_that_stops_short_leaves_nobody_waiting():
 
     replies = list(Batcher(Mute()).answer([ask("a"), ask("b")]))
     assert [reply.error for reply in replies] == ["the answerer gave too few replies"] * 2
+
+
+@pytest.mark.skipif(sys.platform != "linux" or torch.get_num_threads() < 2, reason="needs a team of GNU OpenMP's")
+def test_a_trainer_and_the_worker_never_both_keep_a_team_of_threads():
+    def threads():
+        return set(os.listdir("/proc/self/task"))
+
+    def new_team():
+        before = threads()
+        torch.ones(10**6).sum()
+        assert (team := threads() - before)
+        return team
+
+    class Computing(KeywordAnswerer):
+        def answer(self, requests):
+            wait_until(lambda: not trainers & threads())
+            workers.update(new_team())
+            return super().answer(requests)
+
+    dismiss_idle_threads()
+    trainers, workers = new_team(), set()
+    [reply] = Batcher(Computing()).answer([ask("hello")])
+    assert reply.error is None
+    wait_until(lambda: not workers & threads())
