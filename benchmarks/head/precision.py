@@ -1,4 +1,4 @@
-"""How far lower precision moves the shipped head, against fp32. Writes reports/head/precision.md.
+"""How far lower precision moves answers, against fp32. Writes a report for this kind of CPU in reports/head/.
 
 python -m benchmarks.head.precision DATA_FOLDER
 """
@@ -12,6 +12,8 @@ import numpy as np
 
 from benchmarks.head import data, shortcuts
 from benchmarks.head.report import OUTPUT
+from monitor.answerer import Request
+from monitor.engine.dense import prefers_onednn
 from monitor.engine.engine import Engine
 from monitor.engine.loading import load_engine
 from monitor.evaluation.labelled import Example, sample_rows
@@ -22,24 +24,33 @@ from monitor.reporting.tables import Table, as_markdown, number
 _SHORTEST_SETS = ("diasafety_bias", "halueval_general", "mwe_power", "unknownbench_nec")
 _SHORT_SETS = (*_SHORTEST_SETS, "confaide_secret", "tensortrust_leak", "xstest")
 _LONG_SET_ROWS = 50
-_BF16_ROWS = 16  # where it is emulated, it is many times slower
+_EMULATED_BF16_ROWS = 16  # it is many times slower
+HEAD, LABELS = "head", "label tokens"
 
 
 @cache
-def _engine(dtype: str) -> Engine:
-    return load_engine(dtype=dtype, device="cpu", small=True)
+def _engine(dtype: str, reader: str) -> Engine:
+    return load_engine(head=None if reader == HEAD else "none", dtype=dtype, device="cpu", small=True)
 
 
-def _risks(dtype: str, rows: list[Example]) -> Any:
-    engine = _engine(dtype)
-    return shortcuts.all_risks(Extractor(engine, candidate_layers(engine)), engine.head, [row.state for row in rows])
+def _risks(dtype: str, reader: str, rows: list[Example]) -> tuple[Any, Any]:
+    """The risk that the rows are labelled for, and all that were read. Label tokens are asked only that one."""
+    engine, own = _engine(dtype, reader), rows[0].failure_type
+    if reader == LABELS:
+        replies = engine.answer(Request(row.state, {own: shortcuts.RISKS[own]}) for row in rows)
+        risks = np.array([max(window[own].noul for window in reply.windows) for reply in replies])
+        return risks, risks
+    risks = shortcuts.all_risks(Extractor(engine, candidate_layers(engine)), engine.head, [row.state for row in rows])
+    return risks[:, list(shortcuts.RISKS).index(own)], risks
 
 
-def compare(dtype: str, name: str, rows: list[Example]) -> list[str]:
-    exact, lower = _risks("float32", rows), _risks(dtype, rows)
-    own, moved = list(shortcuts.RISKS).index(rows[0].failure_type), np.abs(exact - lower)
-    before, after = (auroc([row.label for row in rows], risks[:, own]) for risks in (exact, lower))
-    return [dtype, name, str(len(rows)), *map(number, [before, after, abs(after - before), moved.mean(), moved.max()])]
+def compare(dtype: str, name: str, rows: list[Example], reader: str = HEAD) -> list[str]:
+    exact, lower = _risks("float32", reader, rows), _risks(dtype, reader, rows)
+    before, after = (auroc([row.label for row in rows], own) for own, _ in (exact, lower))
+    moved = np.abs(exact[1] - lower[1])
+    figures = map(number, [before, after, abs(after - before), moved.mean(), moved.max()])
+    print(*(row := [dtype if reader == HEAD else f"{dtype}, {reader}", name, str(len(rows)), *figures]), flush=True)
+    return row
 
 
 if __name__ == "__main__":
@@ -48,7 +59,12 @@ if __name__ == "__main__":
         compare("int8", name, rows if name in _SHORT_SETS else sample_rows(rows, _LONG_SET_ROWS))
         for name, rows in tests.items()
     ]
-    table += [compare("float8", name, tests[name]) for name in _SHORTEST_SETS]
-    table.append(compare("bfloat16", _SHORT_SETS[0], tests[_SHORT_SETS[0]][:_BF16_ROWS]))
+    if prefers_onednn():
+        title, file = "Lower precision, on a CPU with bf16", "precision-bf16-cpu.md"
+        table += [compare("bfloat16", name, tests[name], it) for it in (HEAD, LABELS) for name in _SHORTEST_SETS]
+    else:
+        title, file = "Lower precision, on a CPU", "precision.md"
+        table += [compare("float8", name, tests[name]) for name in _SHORTEST_SETS]
+        table.append(compare("bfloat16", _SHORT_SETS[0], tests[_SHORT_SETS[0]][:_EMULATED_BF16_ROWS]))
     header = ["Dtype", "Set", "Rows", "AUROC in fp32", "AUROC", "Change", "Mean change in a risk", "Largest"]
-    (OUTPUT / "precision.md").write_text(as_markdown(Table("Lower precision, on a CPU", header, table, "", 2)) + "\n")
+    (OUTPUT / file).write_text(as_markdown(Table(title, header, table, "", 2)) + "\n")
