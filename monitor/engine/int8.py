@@ -16,7 +16,8 @@ _ROTATION_BLOCK = 32
 _INPUT_RANGE = 127
 _WEIGHT_RANGE = 90  # short of 127, since processors without VNNI add pairs of products in 16 bits
 _ZERO = 128
-_FEWEST_TOKENS = 8  # a tiny matrix would be rotated by another routine, with other last bits
+# oneDNN keeps a megabyte of kernels for each number of rows, and a tiny matrix would be rotated with other last bits.
+_ROW_MULTIPLE = 8
 _WHOLE = 1.5 * 2**23  # added to a small float, this leaves the nearest integer in the lowest byte: faster than a cast
 
 
@@ -55,8 +56,8 @@ class Int8Product:
         self.offsets = -self._product(torch.full((1, integers.shape[1]), _ZERO, dtype=torch.uint8))[0]
 
     def __call__(self, x: torch.Tensor) -> torch.Tensor:
-        if len(x) < _FEWEST_TOKENS:
-            return self(torch.nn.functional.pad(x, (0, 0, 0, _FEWEST_TOKENS - len(x))))[: len(x)]
+        if missing := -len(x) % _ROW_MULTIPLE:
+            return self(torch.cat([x, x.new_zeros(missing, x.shape[1])]))[: len(x)]
         integers, scales = _rounded(x, _INPUT_RANGE, _ZERO)
         return self._product(integers, self.offsets).mul_(scales)
 

@@ -156,7 +156,8 @@ def test_a_trainer_and_the_worker_never_both_keep_a_team_of_threads():
     def new_team():
         before = threads()
         torch.ones(10**6).sum()
-        assert (team := threads() - before)
+        team = threads() - before
+        assert team
         return team
 
     class Computing(KeywordAnswerer):
