@@ -23,9 +23,9 @@ class Work(NamedTuple):
         return self.linear + self.attention
 
     def limits(self, rates: dict[str, float]) -> dict[str, float]:
-        """Attention stays in fp32, whatever the weights are in."""
-        attending = self.attention / rates["float32"]
-        return {dtype: self.linear / rates[dtype] + attending for dtype in ("int8", "float32")}
+        """Beside int8 weights, attention is in whichever of fp32 and bf16 is faster."""
+        attending = self.attention / max(rates["float32"], rates["bfloat16"])
+        return {"int8": self.linear / rates["int8"] + attending, "float32": self.operations / rates["float32"]}
 
 
 def least_work(prompts: Iterable[list[int]], config: Any, layers: int) -> Work:

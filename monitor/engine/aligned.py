@@ -1,11 +1,12 @@
 """Attention over a token trie that gives a token the same bits whatever its batch mates.
 
 8-bit rounding needs that, since it magnifies any difference. Blocks of queries start at fixed *positions* and are
-padded to a fixed size, so a token always meets the same shapes and the same order of sums.
+padded to a fixed size, so a token always meets matrices of the same shapes and the same order of sums.
 """
 
 from collections import defaultdict
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import chain, pairwise
 
 import numpy as np
 import torch
@@ -16,6 +17,9 @@ from monitor.engine.trie import Trie
 
 _DEEP = 1024
 _LARGEST_BLOCK = 64
+_STACKED_DEPTH, _STACK = 256, 8
+
+_Span = tuple[int, int]  # a block's positions
 
 
 class AlignedAttention:
@@ -32,13 +36,18 @@ class AlignedAttention:
         edges, position = np.array([*self.shallow_edges, *deep_edges]), trie.position[rows]
         run, edge = self._starts.searchsorted(rows, "right") - 1, edges.searchsorted(position, "right") - 1
         opens = (np.diff(run, prepend=-1) != 0) | (np.diff(edge, prepend=-1) != 0)
-        firsts, stops = edges[edge[opens]], edges[edge[opens] + 1]
-        self._sizes, self._depth = stops - firsts, int(stops.max(initial=0))
-        self._blocks: dict[int, list[tuple[int, int]]] = defaultdict(list)  # by run: the positions that each spans
-        for its_run, first, stop in zip(run[opens].tolist(), firsts.tolist(), stops.tolist(), strict=True):
-            self._blocks[its_run].append((first, stop))
-        places = (self._sizes.cumsum() - stops)[opens.cumsum() - 1] + position  # in the blocks, laid end to end
-        sources = np.zeros(self._sizes.sum(), np.int64)
+        runs, firsts, stops = run[opens], edges[edge[opens]], edges[edge[opens] + 1]
+        self._depth = int(stops.max(initial=0))
+        self._deep: dict[int, list[_Span]] = defaultdict(list)  # by run
+        shallow: dict[int, list[_Span]] = defaultdict(list)
+        for its_run, first, stop in zip(runs.tolist(), firsts.tolist(), stops.tolist(), strict=True):
+            (shallow if stop <= _STACKED_DEPTH else self._deep)[its_run].append((first, stop))
+        self._stacks = self._stacked(shallow)
+        order = np.argsort(np.minimum(stops, _STACKED_DEPTH + 1), kind="stable")  # the stacks, then the deep blocks
+        ends = np.empty_like(stops)
+        ends[order] = (stops - firsts)[order].cumsum()
+        places = (ends - stops)[opens.cumsum() - 1] + position  # in the blocks, laid end to end
+        sources = np.zeros(ends.max(initial=0), np.int64)
         sources[places] = np.arange(len(rows))
         self._places, self._sources = (torch.from_numpy(x).to(device) for x in (places, sources))
 
@@ -49,17 +58,39 @@ class AlignedAttention:
             self._masks[window] = self._mask(window, q).repeat_interleave(sharing, 0)
         # The heads that share a key head become rows of one product.
         padded = q.index_select(0, self._sources).unflatten(1, (groups, sharing)).transpose(0, 1).flatten(1, 2)
-        queries = iter(padded[None].split((self._sizes * sharing).tolist(), 2))
-        path, blocks = np.zeros(max(self._depth, self.position.max() + 1), np.int64), []
-        for run, (start, stop) in enumerate(pairwise(self._starts)):
-            path[self.position[start] : self.position[stop - 1] + 1] = np.arange(start, stop)
-            if spans := self._blocks.get(run):
-                path[self.position[stop - 1] + 1 : spans[-1][1]] = start  # no stranger: the mask would not hide a NaN
-                ancestors = torch.from_numpy(path[: spans[-1][1]]).to(self.device)
-                key, value = (x.index_select(0, ancestors).transpose(0, 1).contiguous()[None] for x in (k, v))
-                blocks += [self._attend(next(queries), key, value, *span, scale, window) for span in spans]
-        attended = torch.cat(blocks, 2)[0].unflatten(1, (-1, sharing)).transpose(0, 1)
+        blocks, done = [], 0
+        for paths, spans in chain(self._stacks, ((path[None], spans) for path, spans in self._paths(self._deep))):
+            ancestors, stacked = torch.from_numpy(paths.ravel()).to(self.device), (1, groups * len(paths), -1)
+            key, value = (x.index_select(0, ancestors).transpose(0, 1).contiguous() for x in (k, v))
+            key, value = (x.view(*stacked, x.shape[2]) for x in (key, value))
+            for first, stop in spans:
+                start, done = done, done + (stop - first) * sharing * len(paths)
+                queries = padded[:, start:done].reshape(*stacked, q.shape[2])
+                attended = self._attend(queries, key, value, first, stop, scale, window)
+                blocks.append(attended.reshape(groups, -1, v.shape[2]))
+        attended = torch.cat(blocks, 1).unflatten(1, (-1, sharing)).transpose(0, 1)
         return attended.flatten(1, 2).index_select(0, self._places)
+
+    def _paths(self, blocks: dict[int, list[_Span]]) -> Iterator[tuple[Tokens, list[_Span]]]:
+        """For each run that has blocks, the token at each position up to their end. The next one overwrites it."""
+        path = np.zeros(max(self._depth, self.position.max() + 1), np.int64)
+        for run, (start, stop) in enumerate(pairwise(self._starts[: max(blocks, default=-1) + 2])):
+            path[self.position[start] : self.position[stop - 1] + 1] = np.arange(start, stop)
+            if spans := blocks.get(run):
+                path[self.position[stop - 1] + 1 : spans[-1][1]] = start  # no stranger: the mask would not hide a NaN
+                yield path[: spans[-1][1]], spans
+
+    def _stacked(self, blocks: dict[int, list[_Span]]) -> list[tuple[Tokens, list[_Span]]]:
+        """Shallow blocks take less time than a call does, so those of several runs share one."""
+        alike: dict[_Span, list[Tokens]] = defaultdict(list)
+        for path, spans in self._paths(blocks):
+            for span in spans:
+                alike[span].append(path[: span[1]].copy())
+        return [
+            (np.stack(paths[start : start + _STACK]), [span])
+            for span, paths in sorted(alike.items())
+            for start in range(0, len(paths), _STACK)
+        ]
 
     def _attend(
         self, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, first: int, stop: int, scale: float, window: int
