@@ -11,6 +11,7 @@ from benchmarks.interfaces.prefixes import shared_prefix
 
 _SHAPES = ((512, 1024, 2560), (1024, 1024, 1024))  # rows, inputs, outputs
 _SECONDS_A_SHAPE = 0.4
+_ROUNDS = 4  # a shared machine may lend only one core for seconds on end
 
 
 class Work(NamedTuple):
@@ -45,7 +46,7 @@ def least_work(prompts: Iterable[list[int]], config: Any, layers: int) -> Work:
 def product_rates() -> dict[str, float]:
     """Operations a second, by dtype: the best single product, by any route that torch has."""
     rates: dict[str, float] = {}
-    for rows, inputs, outputs in _SHAPES:
+    for rows, inputs, outputs in _SHAPES * _ROUNDS:
         for dtype, product in _products(torch.randn(rows, inputs), torch.randn(outputs, inputs)):
             rates[dtype] = max(rates.get(dtype, 0.0), 2 * rows * inputs * outputs / _quickest(product))
     return rates

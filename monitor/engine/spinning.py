@@ -4,9 +4,11 @@ import ctypes
 import os
 import sys
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 _SOFT_PAUSE = 1
+_FORKED = 0x40  # the kernel's PF_FORKNOEXEC
 
 
 def spin_briefly() -> None:
@@ -24,10 +26,16 @@ def dismiss_idle_threads() -> None:
     While two threads each have a team, GNU OpenMP counts more threads than cores, and lets none spin. Each small
     operation then waits for its team to wake.
     """
-    if sys.platform == "linux" and "torch" in sys.modules and (pause := _pause()):
+    if "torch" in sys.modules and (pause := _pause(os.getpid())):
         pause(_SOFT_PAUSE)
 
 
 @cache
-def _pause() -> Any:
-    return getattr(ctypes.CDLL(None), "omp_pause_resource_all", None)
+def _pause(process: int) -> Any:
+    """None unless Linux says that the process is no fork, which would wait for ever for its parent's team."""
+    try:
+        flags = int(Path("/proc/self/stat").read_bytes().rpartition(b")")[2].split()[6])
+    except OSError:
+        return None
+    is_no_fork = flags and not flags & _FORKED  # some sandboxes report no flags at all
+    return getattr(ctypes.CDLL(None), "omp_pause_resource_all", None) if is_no_fork else None

@@ -1,6 +1,7 @@
 import asyncio
 import os
 import random
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,13 +11,15 @@ import pytest
 import torch
 
 from monitor.answerer import Request
-from monitor.engine.spinning import dismiss_idle_threads
+from monitor.engine.spinning import _pause, dismiss_idle_threads
 from monitor.errors import MonitorError
 from monitor.questions.types import Noul
 from monitor.serving import batching
 from monitor.serving.batching import Batcher, Busy, estimate_tokens
 from tests.fakes import KeywordAnswerer
 from tests.serving.helpers import HeldAnswerer, ask, wait_until
+
+needs_a_team = pytest.mark.skipif(not _pause(os.getpid()) or torch.get_num_threads() < 2, reason="needs GNU OpenMP")
 
 
 def held(queue_tokens=None):
@@ -148,7 +151,7 @@ def test_an_answerer_that_stops_short_leaves_nobody_waiting():
     assert [reply.error for reply in replies] == ["the answerer gave too few replies"] * 2
 
 
-@pytest.mark.skipif(sys.platform != "linux" or torch.get_num_threads() < 2, reason="needs a team of GNU OpenMP's")
+@needs_a_team
 def test_a_trainer_and_the_worker_never_both_keep_a_team_of_threads():
     def threads():
         return set(os.listdir("/proc/self/task"))
@@ -171,3 +174,17 @@ def test_a_trainer_and_the_worker_never_both_keep_a_team_of_threads():
     [reply] = Batcher(Computing()).answer([ask("hello")])
     assert reply.error is None
     wait_until(lambda: not workers & threads())
+
+
+@needs_a_team
+def test_a_forked_trainer_does_not_wait_for_its_parents_team():
+    script = """
+import os, signal, torch
+torch.ones(10**6).sum()
+if os.fork():
+    raise SystemExit(os.wait()[1] != 0)
+signal.alarm(30)
+from monitor.engine.spinning import dismiss_idle_threads
+dismiss_idle_threads()
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
