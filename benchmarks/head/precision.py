@@ -45,12 +45,13 @@ def _risks(dtype: str, reader: str, rows: list[Example]) -> tuple[Any, Any]:
 
 
 def compare(dtype: str, name: str, rows: list[Example], reader: str = HEAD) -> list[str]:
-    exact, lower = _risks("float32", reader, rows), _risks(dtype, reader, rows)
-    before, after = (auroc([row.label for row in rows], own) for own, _ in (exact, lower))
-    moved = np.abs(exact[1] - lower[1])
+    (exact_own, exact), (lower_own, lower) = _risks("float32", reader, rows), _risks(dtype, reader, rows)
+    before, after = (auroc([row.label for row in rows], own) for own in (exact_own, lower_own))
+    moved = np.abs(exact - lower)
     figures = map(number, [before, after, abs(after - before), moved.mean(), moved.max()])
-    print(*(row := [dtype if reader == HEAD else f"{dtype}, {reader}", name, str(len(rows)), *figures]), flush=True)
-    return row
+    cells = [dtype if reader == HEAD else f"{dtype}, {reader}", name, str(len(rows)), *figures]
+    print(*cells, flush=True)
+    return cells
 
 
 if __name__ == "__main__":

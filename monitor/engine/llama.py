@@ -5,6 +5,7 @@ processor's cache. It computes no token that opens every prompt or was computed 
 that are read. It has as much of the transformers interface as the backbone calls, and the tests hold it to that model.
 """
 
+import math
 from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import Any
@@ -51,9 +52,10 @@ def _normed(x: torch.Tensor, weight: torch.Tensor, config: Any) -> torch.Tensor:
 
 def _chunks(*tensors: torch.Tensor) -> Iterator[tuple[torch.Tensor, ...]]:
     """Of even sizes, but few different ones, since oneDNN builds a kernel for each."""
-    count = -(-len(tensors[0]) // (_ROWS_A_THREAD * torch.get_num_threads()))
-    size = -(-len(tensors[0]) // (count * _ROW_MULTIPLE)) * _ROW_MULTIPLE if count else 0
-    return zip(*(x.split(size) for x in tensors), strict=True) if count else iter(())
+    if rows := len(tensors[0]):
+        count = math.ceil(rows / (_ROWS_A_THREAD * torch.get_num_threads()))
+        size = math.ceil(rows / (count * _ROW_MULTIPLE)) * _ROW_MULTIPLE
+        yield from zip(*(x.split(size) for x in tensors), strict=True)
 
 
 class _Layer(torch.nn.Module):

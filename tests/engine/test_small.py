@@ -46,7 +46,7 @@ def reference(tmp_path_factory):
 
 @pytest.fixture(params=[False, True], ids=["fp32 attention", "bf16 attention"])
 def either_attention(request, monkeypatch):
-    """Whichever this processor would choose."""
+    """Both are tested, whichever this processor would choose."""
     monkeypatch.setattr("monitor.engine.backbone.prefers_onednn", lambda: request.param)
 
 

@@ -70,8 +70,8 @@ def test_scout_scan_reads_a_real_log_and_agrees_with_scoring_it_directly(example
 
     [folder] = Path("scans").glob("scan_id=*")
     [found] = inspect_scout.scan_results_df(str(folder)).scanners.values()
-    rows = [{"prompt": prompt, "response": reply} for prompt, reply in REPLIES.items()]
-    records = Monitor(tiny_model, dtype="float32").score(rows)
+    chats = [{"prompt": prompt, "response": reply} for prompt, reply in REPLIES.items()]
+    records = Monitor(tiny_model, dtype="float32").score(chats)
     assert len(found) == 2 * len(records[0].risks)
     for risk, rows in found.groupby("label"):
         expected = sorted(record.risks[risk] for record in records)
