@@ -8,7 +8,6 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from monitor.engine.tokens import Tokens
 from monitor.engine.trie import Trie
 
 TREE_ATTENTION = "monitor_tree"
@@ -19,22 +18,18 @@ _Block = tuple[slice, torch.Tensor, torch.Tensor]  # queries, the keys that any 
 
 
 class BlockAttention:
-    """For any device: each block of queries attends to its own ancestors and itself, not to the whole pack.
+    """For any device: each block of queries attends to its own ancestors and itself, not to the whole pack."""
 
-    `rows` are the tokens that have queries, in order, if not all do.
-    """
-
-    def __init__(self, trie: Trie, device: torch.device, rows: Tokens | None = None) -> None:
+    def __init__(self, trie: Trie, device: torch.device) -> None:
         self.trie, self.device = trie, device
-        self.rows = np.arange(len(trie.tokens)) if rows is None else rows
         self._kept: dict[int, list[_Block]] = {}
         # A block that ran on into the next state would carry the last one's keys for nothing.
-        climbs = np.flatnonzero(np.diff(trie.position[self.rows]) < -_BLOCK) + 1
+        climbs = np.flatnonzero(np.diff(trie.position) < -_BLOCK) + 1
         self._bounds = [
             at
-            for start, stop in pairwise([0, *climbs, len(self.rows)])
+            for start, stop in pairwise([0, *climbs, len(trie.tokens)])
             for at in np.linspace(start, stop, max(1, round((stop - start) / _BLOCK)), endpoint=False, dtype=int)
-        ] + [len(self.rows)]
+        ] + [len(trie.tokens)]
 
     def __call__(self, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, scale: float, window: int) -> torch.Tensor:
         """Takes and returns [tokens, heads, dim]."""
@@ -53,8 +48,8 @@ class BlockAttention:
     def _blocks(self, window: int, dtype: torch.dtype) -> Iterator[_Block]:
         position, end = self.trie.position, self.trie.subtree_end
         for start, stop in pairwise(self._bounds):
-            i = self.rows[start:stop, None]
-            j = np.flatnonzero(end[: i.max() + 1] > i.min())
+            i = np.arange(start, stop)[:, None]
+            j = np.flatnonzero(end[:stop] > start)
             if window:
                 j = j[position[j] > position[i].min() - window]
             unseen = (j > i) | (i >= end[j])

@@ -61,17 +61,17 @@ def test_compiled_attention_equals_a_dense_mask(window):
         torch.testing.assert_close(attend(*qkv, 0.3, window), dense_attention(trie, *qkv, 0.3, window))
 
 
-@pytest.mark.parametrize("kind", [attention.BlockAttention, CpuAttention])
 @pytest.mark.parametrize("window", [0, 100])
-def test_some_tokens_alone_can_attend_at_any_depth(kind, window):
+def test_tokens_attend_at_any_depth_and_on_a_cpu_some_can_alone(window):
     rng, generator = np.random.default_rng(0), torch.Generator().manual_seed(0)
     stem = rng.integers(0, 1000, 1200)
     trie = build_trie([Prompt(np.append(stem[:n], rng.integers(0, 1000, 70))) for n in (0, 250, 1000, 1200)])
     q, k, v = (torch.randn(len(trie.tokens), heads, 8, generator=generator) for heads in (4, 2, 2))
     expected = dense_attention(trie, q, k, v, 0.3, window)
+    torch.testing.assert_close(attention.BlockAttention(trie, torch.device("cpu"))(q, k, v, 0.3, window), expected)
     for share in (1, 0.5, 0.005):
         rows = np.flatnonzero(rng.random(len(q)) < share)
-        torch.testing.assert_close(kind(trie, torch.device("cpu"), rows)(q[rows], k, v, 0.3, window), expected[rows])
+        torch.testing.assert_close(CpuAttention(trie, rows=rows)(q[rows], k, v, 0.3, window), expected[rows])
 
 
 @pytest.mark.skipif(not find_spec("triton"), reason="Triton is for Linux only")
