@@ -11,12 +11,14 @@ import pytest
 import torch
 from torch.nn import functional
 
-from monitor.engine.cpu import int8, machine_code, rowwise
+from monitor.engine.cpu import int8, lanes, machine_code, rowwise, team, vnni
 from monitor.engine.cpu.attention import CpuAttention
-from monitor.engine.cpu.compiled import kernel
+from monitor.engine.cpu.compiled import kernel, my_range
 from monitor.engine.trie import Prompt, build_trie
 from tests.engine.marks import needs_int8
 from tests.engine.tries import dense_attention, random_case
+
+needs_vnni = pytest.mark.skipif(not vnni.suits(64, 4), reason="needs AVX-512 VNNI, without AMX")
 
 # Prints a result, and whether it was compiled.
 NORM = """import sys, numpy as np
@@ -71,9 +73,8 @@ def test_an_overflow_reaches_the_tokens_that_see_it_and_no_others(spoilt, number
 
 
 @needs_int8
-@pytest.mark.parametrize(("outputs", "width"), [(50, 7), (50, 24), (50, 96), (1, 32), (4, 1)])
-@pytest.mark.parametrize("packed", {True, int8._needs_packing()})
-def test_int8_equals_rotating_rounding_and_multiplying_plainly(monkeypatch, outputs, width, packed):
+@pytest.mark.parametrize(("outputs", "width"), [(50, 7), (50, 24), (50, 96), (1, 32), (4, 1), (64, 7), (128, 24)])
+def test_int8_equals_rotating_rounding_and_multiplying_plainly(monkeypatch, outputs, width):
     def rounded(x, limit):
         rotation = torch.ones(1, 1)
         while len(rotation) < math.gcd(width, 32):
@@ -82,7 +83,6 @@ def test_int8_equals_rotating_rounding_and_multiplying_plainly(monkeypatch, outp
         scales = rotated.abs().amax(1, keepdim=True) / limit
         return (rotated / scales).round() * scales
 
-    monkeypatch.setattr(int8, "_needs_packing", lambda: packed)
     limit = 90
     if not torch.cpu._is_vnni_supported():  # in rows this short, it would often clip
         monkeypatch.setattr(int8, "_WEIGHT_RANGE", limit := 64)
@@ -90,6 +90,17 @@ def test_int8_equals_rotating_rounding_and_multiplying_plainly(monkeypatch, outp
     x[4, 0] = torch.nan
     expected = rounded(x, 127) @ rounded(weight, limit).T
     torch.testing.assert_close(int8.Int8Product(weight)(x), expected, atol=1e-4, rtol=0, equal_nan=True)
+
+
+@needs_vnni
+@pytest.mark.parametrize(("outputs", "width"), [(64, 4), (192, 100), (320, 2560)])
+def test_our_own_sums_have_the_bits_of_onednns_for_any_number_of_rows(monkeypatch, outputs, width):
+    ours = int8.Int8Product(randn(outputs, width))
+    monkeypatch.setattr(vnni, "suits", lambda *_: False)
+    theirs = int8.Int8Product(randn(outputs, width))
+    assert type(ours.sums) is vnni.VnniSums is not type(theirs.sums)
+    for rows in [*range(1, 14), 191, 192, 193, 400]:
+        assert torch.equal(ours(randn(rows, width)), theirs(randn(rows, width)))
 
 
 @needs_int8
@@ -121,7 +132,7 @@ def test_loops_are_kept_and_survive_a_full_disk_damage_and_a_folder_that_cannot_
 
 def test_a_loop_that_calls_into_numba_runs_but_is_not_kept(monkeypatch, tmp_path):
     @kernel
-    def gamma(x):
+    def gamma(share, x):
         x[0] = math.gamma(x[0])
 
     monkeypatch.setattr(machine_code, "_folders", lambda: [tmp_path])
@@ -131,24 +142,58 @@ def test_a_loop_that_calls_into_numba_runs_but_is_not_kept(monkeypatch, tmp_path
 
 def test_a_loop_gets_each_kind_of_argument_and_reports_a_failure(monkeypatch, tmp_path):
     @kernel
-    def fill(flag, pair, small, out, step):
+    def fill(share, extra, pair, small, out, step):
         for n in range(0, len(out), step):
-            out[n] = pair.table[1, 2] + pair.row[n] * small + flag
+            out[n] = pair.table[1, 2] + pair.row[n] * small + extra
 
     monkeypatch.setattr(machine_code, "_folders", lambda: [tmp_path])
     pair = namedtuple("Pair", "table row")(np.arange(6, dtype=np.uint8).reshape(2, 3), np.arange(4))
     for out in (np.zeros(4, np.float32), np.zeros(4, np.float64)):
-        fill(True, pair, np.float32(0.5), out, 2)
+        fill(1, pair, np.float32(0.5), out, 2)
         assert out.tolist() == [6, 0, 7, 0]
     with pytest.raises(RuntimeError, match="fill failed"):
-        fill(True, pair, np.float32(0.5), out, 0)
+        fill(1, pair, np.float32(0.5), out, 0)
     with pytest.raises(TypeError, match="contiguous"):
-        fill(True, pair, np.float32(0.5), out[::2], 1)
+        fill(1, pair, np.float32(0.5), out[::2], 1)
+
+
+@pytest.mark.parametrize("has_team", [True, False])
+def test_each_share_runs_once_and_a_failure_in_any_is_reported(monkeypatch, tmp_path, has_team):
+    @kernel
+    def count(share, out, failing):
+        for n in my_range(share, len(out)):
+            out[n] += len(range(0, 1, abs(share[0] - failing)))
+
+    monkeypatch.setattr(machine_code, "_folders", lambda: [tmp_path])
+    if not has_team:
+        monkeypatch.setattr(team, "_team_starter", lambda: None)
+    for shares in (1, 2, 7, 40):
+        count(out := np.zeros(30, np.int64), -1, shares=shares)
+        assert out.tolist() == [1] * 30
+    for failing in (0, 3, 6):
+        with pytest.raises(RuntimeError, match="count failed"):
+            count(out, failing, shares=7)
+
+
+def test_loops_compile_where_numba_is_turned_off_and_leave_it_so(tmp_path):
+    script = NORM.format(bytecode=str(tmp_path), before="") + "; print(sys.modules['numba'].config.DISABLE_JIT)"
+    assert run(script, NUMBA_DISABLE_JIT="1", XDG_CACHE_HOME=str(tmp_path)).splitlines() == ["[[3. 3.]] True", "1"]
+
+
+@needs_vnni
+def test_byte_instructions_do_what_their_python_does():
+    rng = np.random.default_rng(0)
+    x, weights = rng.integers(0, 256, (7, 8), np.uint8), rng.integers(-128, 128, (lanes.LANES, 8), np.int8)
+    x[0] = 255  # which as a float is a NaN
+    sums, ones = vnni.VnniSums(torch.from_numpy(weights)), np.ones(lanes.LANES, np.float32)
+    given, plain = (0 * ones, ones, ones[:7]), np.empty((7, lanes.LANES), np.float32)
+    vnni._multiply.function((0, 1), x.view(np.float32), sums.panels, *given, plain)
+    assert plain.tolist() == sums(x, *given).tolist() == (x.astype(int) @ weights.T).tolist()
 
 
 def test_vector_instructions_do_what_their_python_does():
     x, plain = 10 * randn(3, 256).numpy(), np.empty((3, 128), np.float32)
-    rowwise._gate.function(x, plain)
+    rowwise._gate.function((0, 1), x, plain)
     np.testing.assert_allclose(rowwise.gated(x), plain, rtol=1e-5)
 
 

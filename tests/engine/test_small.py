@@ -46,6 +46,11 @@ def reference(tmp_path_factory):
     return model
 
 
+@pytest.fixture(autouse=True)
+def small_packs_are_split_too(monkeypatch):
+    monkeypatch.setattr(path, "_LEAST_ROWS", 40)
+
+
 def ours(reference, rounding=None, dtype=torch.float32):
     return Backbone(llama.Llama(reference.config, reference.state_dict(), dtype, OPENING), rounding)
 

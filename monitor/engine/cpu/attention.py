@@ -11,16 +11,15 @@ import numpy as np
 import torch
 
 from monitor.arrays import Array
-from monitor.engine.cpu.compiled import LOG2_E, empty, kernel, part, power_of_two
+from monitor.engine.cpu.compiled import LOG2_E, Share, empty, kernel, part, power_of_two, shares_for
 from monitor.engine.cpu.lanes import LANES, if_less, load, store
-from monitor.engine.cpu.workers import share_out
 from monitor.engine.tokens import Tokens
 from monitor.engine.trie import Trie
 
 _ROWS = 4  # of a product, summed at once in registers
 _KEYS = 64  # in a block
 _SPAN = 64  # queries of one unbranched run, which share a copy of each block
-_PAIRS_A_SHARE = 10_000  # of a query and a key: fewer take less time than waking a worker
+_PAIRS_A_SHARE = 500  # of a query and a key
 _LOWEST = -1e30
 _PLACE, _TOP, _TOTAL = range(3)  # for each lane: its position, and its softmax so far
 
@@ -33,6 +32,8 @@ class _Plan(NamedTuple):
 
 
 class _Scratch(NamedTuple):
+    """Each has one more axis in front, for the shares."""
+
     path: Tokens  # the token at each position, down to the span's last
     queries: Array  # [tiles, dim, LANES]
     sums: Array  # the same
@@ -50,7 +51,8 @@ class CpuAttention:
         run = np.cumsum(rows >= np.append(0, trie.subtree_end[rows[:-1]]))  # in one, each row is below the last
         starts = np.flatnonzero((np.arange(len(run)) - run.searchsorted(run)) % _SPAN == 0)
         self.plan = _Plan(rows, trie.position[rows], np.append(starts, len(run)), trie.subtree_end)
-        self.most_shares = 1 + int(self.plan.position.sum()) // _PAIRS_A_SHARE
+        self.pairs = int(self.plan.position.sum())
+        self._scratch: dict[tuple[int, ...], _Scratch] = {}
 
     def __call__(self, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, scale: float, window: int) -> torch.Tensor:
         """Takes and returns [tokens, heads, dim]."""
@@ -60,17 +62,18 @@ class CpuAttention:
     def joined(self, q: Array, keys_and_values: Array, scale: float, window: int = 0) -> Array:
         out, groups, size = empty(*q.shape), keys_and_values.shape[1] // 2, len(self.plan.subtree_end)
         assert len(q) == len(self.plan.rows) and keys_and_values.shape == (size, 2 * groups, q.shape[2])
-        tiles, dim = math.ceil(_SPAN * q.shape[1] / (groups * LANES)), q.shape[2] + -q.shape[2] % _ROWS
-        shapes = [(tiles, dim, LANES)] * 2 + [(tiles, 3, LANES), (_KEYS, dim), (_KEYS, dim), (_KEYS, LANES)]
-        shares, factor = min(self.most_shares, torch.get_num_threads()), np.float32(scale * LOG2_E)
-
-        def attend(share: int) -> None:
-            zeros = (torch.zeros(shape, dtype=torch.float32).numpy() for shape in shapes)
-            scratch = _Scratch(np.empty(size, np.int64), *zeros)
-            _attend(q, keys_and_values, factor, window or size, self.plan, share, shares, scratch, out)
-
-        share_out([attend], range(shares))
+        shares = shares_for(self.pairs, _PAIRS_A_SHARE)
+        scratch = self._scratch_for(shares, math.ceil(_SPAN * q.shape[1] / (groups * LANES)), q.shape[2])
+        _attend(q, keys_and_values, np.float32(scale * LOG2_E), window or size, self.plan, scratch, out, shares=shares)
         return out
+
+    def _scratch_for(self, shares: int, tiles: int, dim: int) -> _Scratch:
+        if (key := (shares, tiles, dim)) not in self._scratch:
+            dim += -dim % _ROWS
+            shapes = [(tiles, dim, LANES)] * 2 + [(tiles, 3, LANES), (_KEYS, dim), (_KEYS, dim), (_KEYS, LANES)]
+            zeros = (torch.zeros(shares, *shape, dtype=torch.float32).numpy() for shape in shapes)
+            self._scratch[key] = _Scratch(np.empty((shares, len(self.plan.subtree_end)), np.int64), *zeros)
+        return self._scratch[key]
 
 
 @part
@@ -135,21 +138,22 @@ def _soften(weights: Array, lanes: Array, start: int, count: int, window: int) -
 
 @kernel
 def _attend(
+    share: Share,
     q: Array,
     keys_and_values: Array,
     scale: np.float32,
     window: int,
     plan: _Plan,
-    share: int,
-    shares: int,
     scratch: _Scratch,
     out: Array,
 ) -> None:
     """Takes each span with each key head in turn. The span's query heads fill the lanes of its tiles."""
-    (rows, position, bounds, subtree_end), (path, queries, sums, lanes, keys, values, weights) = plan, scratch
+    (rows, position, bounds, subtree_end), (mine, shares) = plan, share
+    path, queries, sums, lanes = scratch.path[mine], scratch.queries[mine], scratch.sums[mine], scratch.lanes[mine]
+    keys, values, weights = scratch.keys[mine], scratch.values[mine], scratch.weights[mine]
     groups, dim, spans = keys_and_values.shape[1] // 2, q.shape[2], len(bounds) - 1
     sharing = q.shape[1] // groups
-    for item in range(share, groups * spans, shares):
+    for item in range(mine, groups * spans, shares):
         group, first, stop = item // spans, bounds[item % spans], bounds[item % spans + 1]
         used, depth = (stop - first) * sharing, position[stop - 1] + 1
         tiles = (used + LANES - 1) // LANES

@@ -17,12 +17,16 @@ from monitor.arrays import Array
 from monitor.collector import making_no_garbage
 from monitor.engine.cpu.lanes import as_exponent, if_less
 from monitor.engine.cpu.machine_code import Compiled, Entry, kept_or_made
+from monitor.engine.cpu.team import run_shares
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-_NUMBERS = {bool: "?", int: "q", np.float32: "f"}
+_NUMBERS = {int: "q", np.float32: "f"}
 _start_of: Any = (ctypes.c_char * 0).from_buffer  # which refuses an array that is not contiguous
 _parts: list[Callable[..., Any]] = []
 _loading = threading.Lock()
+_VALUES_A_SHARE = 20_000  # for a loop that does little with each
+
+Share = tuple[int, int]  # its number, and how many there are
 
 WHOLE = np.float32(1.5 * 2**23)  # added to a small float, this leaves the nearest integer in the lowest bits
 LOG2_E = np.float32(np.log2(np.e))
@@ -33,20 +37,27 @@ def empty(*shape: int) -> Array:
     return torch.empty(shape, dtype=torch.float32).numpy()
 
 
+def shares_for(work: int, least: int = _VALUES_A_SHARE) -> int:
+    """One for each of torch's threads, as long as each gets enough work to be worth starting."""
+    return min(torch.get_num_threads(), 1 + work // least)
+
+
 class kernel:
     """Takes numbers, contiguous arrays and named tuples of arrays, and cannot allocate.
+
+    It is run once for each of `shares`, side by side, and is told which as its first argument.
 
     With `any_order` a sum may be reordered, as it must be to use vectors. The order then depends on its length.
     """
 
     def __init__(self, function: Callable[..., None], *, any_order: bool = False) -> None:
         self.function, self._any_order = function, any_order
-        self._entries: dict[tuple[Any, ...], tuple[Entry, struct.Struct]] = {}
+        self._entries: dict[tuple[Any, ...], tuple[Any, struct.Struct]] = {}
 
-    def __call__(self, *arguments: Any) -> None:
+    def __call__(self, *arguments: Any, shares: int = 1) -> None:
         kinds, fields = _described(arguments)
         entry, layout = self._entries.get(kinds) or self._load(kinds, fields, arguments)
-        if entry(layout.pack(*fields)):
+        if not run_shares(entry, layout.pack(*fields), shares):
             raise RuntimeError(f"the compiled loop {self.function.__name__} failed")
 
     def _load(self, kinds: tuple[Any, ...], fields: list[Any], arguments: tuple[Any, ...]) -> Any:
@@ -58,7 +69,7 @@ class kernel:
 
         with _loading:
             if kinds not in self._entries:
-                entry = kept_or_made([self.function.__module__, self.function.__qualname__, kinds], make)
+                entry = Entry(kept_or_made([self.function.__module__, self.function.__qualname__, kinds], make))
                 self._entries[kinds] = entry, struct.Struct("".join(_NUMBERS[type(field)] for field in fields))
         return self._entries[kinds]
 
@@ -85,6 +96,12 @@ def part(function: _Function) -> _Function:
     """For what only kernels call."""
     _parts.append(function)
     return function
+
+
+@part
+def my_range(share: Share, size: int) -> range:
+    number, count = share
+    return range(number * size // count, (number + 1) * size // count)
 
 
 @part

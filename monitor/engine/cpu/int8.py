@@ -6,13 +6,13 @@ spreads them out and leaves the product unchanged.
 """
 
 import math
-from typing import Any
 
 import numpy as np
 import torch
 
 from monitor.arrays import Array
-from monitor.engine.cpu.compiled import WHOLE, empty, kernel, part
+from monitor.engine.cpu import vnni
+from monitor.engine.cpu.compiled import WHOLE, Share, empty, kernel, my_range, part, shares_for
 
 _ROTATION_BLOCK = 32
 _INPUT_RANGE = 127
@@ -26,59 +26,48 @@ class Int8Product:
     """Multiplies fp32 [tokens, width] by a weight's transpose. Several threads may call it at once."""
 
     def __init__(self, weight: torch.Tensor) -> None:
-        integers, scales = _rounded(weight, _WEIGHT_RANGE, 0)
-        # Each of the two rotations lengthens a row by the root of its block.
-        self.__setstate__((integers[: len(weight)].view(torch.int8), scales / np.float32(_block(weight))))
-
-    def __getstate__(self) -> tuple[torch.Tensor, Array]:
-        """Packed weights can be neither copied nor pickled."""
-        return (self.weights[0].to_dense() if self.is_packed else self.weights).T, self.scales
-
-    def __setstate__(self, state: tuple[torch.Tensor, Array]) -> None:
-        integers, self.scales = state
-        self.is_packed = _needs_packing() or 1 in integers.shape  # the plain product misreads a vector's strides
-        self.weights: Any = _packed(integers) if self.is_packed else integers.T.contiguous()
+        (outputs, width), (integers, scales) = weight.shape, _rounded(weight, _WEIGHT_RANGE, 0)
+        kind = vnni.VnniSums if vnni.suits(outputs, width) else _OneDnnSums
+        self.sums = kind(torch.from_numpy(integers[:outputs].view(np.int8)))
+        self.scales = scales / np.float32(_block(weight))  # each of the two rotations lengthens a row by its root
         # Told of the inputs' zero, oneDNN would work this out again in every call.
-        self.offsets = self._sums(torch.full((1, integers.shape[1]), _ZERO, dtype=torch.uint8))[0].float().numpy()
+        ones = np.ones(outputs, np.float32)
+        self.offsets = self.sums(np.full((1, width), _ZERO, np.uint8), 0 * ones, ones, ones[:1])[0]
 
     def __call__(self, x: torch.Tensor) -> torch.Tensor:
         integers, scales = _rounded(x, _INPUT_RANGE, _ZERO)
-        sums = self._sums(integers).numpy()[: len(scales)]
-        _rescale(sums.view(np.int32), self.is_packed, self.offsets, self.scales, scales)
-        return torch.from_numpy(sums.view(np.float32))
-
-    def _sums(self, integers: torch.Tensor) -> torch.Tensor:
-        """In int32, or from packed weights, the same numbers in fp32."""
-        if not self.is_packed:
-            return torch._int_mm(integers, self.weights)
-        return torch.ops.onednn.qlinear_pointwise.default(
-            integers, 1.0, 0, *self.weights, None, 1.0, 0, torch.float32, "none", [], ""
-        )
+        return torch.from_numpy(self.sums(integers, self.offsets, self.scales, scales))
 
 
-def _needs_packing() -> bool:
-    """It takes as long as a thousand tokens, and gains little with VNNI. Without, torch's plain product is far slower.
+class _OneDnnSums:
+    def __init__(self, weights: torch.Tensor) -> None:
+        self.packed = torch.ops.onednn.qlinear_prepack(weights.contiguous(), [1024, weights.shape[1]])
+        self.unscaled = torch.ones(len(weights), dtype=torch.float32), torch.zeros(len(weights), dtype=torch.long)
 
-    AMX multiplies so fast that laying the weights out in each call would show. Older torch refuses unsigned bytes.
-    """
-    return not torch.cpu._is_vnni_supported() or torch.cpu._is_amx_tile_supported() or torch.__version__ < "2.13"
+    def __reduce__(self) -> tuple[type, tuple[torch.Tensor]]:
+        """Packed weights can be neither copied nor pickled."""
+        return _OneDnnSums, (self.packed.to_dense().T,)
 
-
-def _packed(integers: torch.Tensor) -> tuple[torch.Tensor, ...]:
-    packed = torch.ops.onednn.qlinear_prepack(integers.contiguous(), [1024, integers.shape[1]])
-    return packed, torch.ones(len(integers), dtype=torch.float32), torch.zeros(len(integers), dtype=torch.long)
+    def __call__(self, inputs: Array, offsets: Array, columns: Array, rows: Array) -> Array:
+        """The products of unsigned inputs and the weights, less `offsets`, times the scales of `columns` and `rows`."""
+        sums = torch.ops.onednn.qlinear_pointwise.default(
+            torch.from_numpy(inputs), 1.0, 0, self.packed, *self.unscaled, None, 1.0, 0, torch.float32, "none", [], ""
+        ).numpy()[: len(rows)]
+        _rescale(sums, offsets, columns, rows, shares=shares_for(sums.size))
+        return sums
 
 
 def _block(x: torch.Tensor) -> int:
     return math.gcd(x.shape[1], _ROTATION_BLOCK)
 
 
-def _rounded(x: torch.Tensor, limit: int, zero: int) -> tuple[torch.Tensor, Array]:
+def _rounded(x: torch.Tensor, limit: int, zero: int) -> tuple[Array, Array]:
     """Rows rotated, scaled to reach `limit` either side of `zero` and rounded to bytes, and the scale of each."""
     (rows, width), steps = x.shape, _block(x).bit_length() - 1
     integers, scales = np.empty((rows + -rows % _ROW_MULTIPLE, width), np.uint8), np.empty(rows, np.float32)
-    _round(x.contiguous().numpy(), steps, np.float32(limit), WHOLE + zero, empty(2, width), integers, scales)
-    return torch.from_numpy(integers), scales
+    scratch = empty(shares := shares_for(rows * width), 2, width)
+    _round(x.contiguous().numpy(), steps, np.float32(limit), WHOLE + zero, scratch, integers, scales, shares=shares)
+    return integers, scales
 
 
 @part
@@ -92,13 +81,13 @@ def _mix_neighbours(row: Array, out: Array) -> None:
 
 @kernel
 def _round(
-    x: Array, steps: int, limit: np.float32, shift: np.float32, scratch: Array, out: Array, scales: Array
+    share: Share, x: Array, steps: int, limit: np.float32, shift: np.float32, scratch: Array, out: Array, scales: Array
 ) -> None:
-    for number in range(len(x)):
+    for number in my_range(share, len(x)):
         row = x[number]
         for step in range(steps):
-            _mix_neighbours(row, scratch[step % 2])
-            row = scratch[step % 2]
+            _mix_neighbours(row, scratch[share[0], step % 2])
+            row = scratch[share[0], step % 2]
         largest = np.float32(1e-12).view(np.uint32)  # as integers, sizes keep their order and NaN is the largest
         for n in range(len(row)):
             largest = max(largest, np.float32(abs(row[n])).view(np.uint32))
@@ -109,10 +98,8 @@ def _round(
 
 
 @kernel
-def _rescale(sums: Array, is_float: bool, offsets: Array, columns: Array, rows: Array) -> None:
-    """In place. `sums` is seen as int32 whatever it holds, and ends up holding fp32."""
-    for row in range(len(rows)):
+def _rescale(share: Share, sums: Array, offsets: Array, columns: Array, rows: Array) -> None:
+    for row in my_range(share, len(rows)):
         scale = rows[row]
         for n in range(len(columns)):
-            total = np.int32(sums[row, n]).view(np.float32) if is_float else np.float32(sums[row, n])
-            sums[row, n] = np.float32((total - offsets[n]) * columns[n] * scale).view(np.int32)
+            sums[row, n] = (sums[row, n] - offsets[n]) * columns[n] * scale

@@ -31,3 +31,17 @@ def if_less(a: Any, b: Any, then: Any, otherwise: Any) -> Any:
 def as_exponent(vector: Any) -> Any:
     """The floats whose exponents are this vector's lowest bits."""
     return (vector.view(np.int32) << 23).view(np.float32)
+
+
+def prefetch(array: Array, number: int) -> None:
+    """Start to bring this float's cache line nearer. It need not lie within the array."""
+
+
+def add_byte_products(sums: Any, unsigned: Any, signed: Any) -> Any:
+    """For AVX-512 VNNI alone. A lane's bits are an integer in `sums`, and four bytes in the other two."""
+    products = np.full(LANES, unsigned).view(np.uint8) * signed.view(np.int8).astype(np.int32)
+    return (sums.view(np.int32) + products.reshape(LANES, 4).sum(1, np.int32)).view(np.float32)
+
+
+def from_integers(vector: Any) -> Any:
+    return vector.view(np.int32).astype(np.float32)

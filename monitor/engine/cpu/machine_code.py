@@ -8,7 +8,7 @@ import hashlib
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from importlib.resources import files
 from importlib.util import cache_from_source
 from pathlib import Path
@@ -28,10 +28,10 @@ try:
 except RuntimeError:  # LLVM cannot list them on every system
     FEATURES = ""
 
-Entry = Callable[[bytes], int]  # which returns 0 unless the loop raised
+# Takes places for a result and an exception, then the arguments and a share. It returns 0 unless the loop raised.
+Entry = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_char_p] * 3, *[ctypes.c_int64] * 2)
 
 _CHECKSUM_BYTES = 32
-_UNREAD = ctypes.create_string_buffer(8)  # where Numba's functions put their result and their exception
 _engines: list[Any] = []  # which own the loaded code
 
 
@@ -40,8 +40,8 @@ class Compiled(NamedTuple):
     stands_alone: bool  # or else it would crash a process that has not imported Numba
 
 
-def kept_or_made(identity: Any, make: Callable[[], Compiled]) -> Entry:
-    """It runs without the interpreter's lock."""
+def kept_or_made(identity: Any, make: Callable[[], Compiled]) -> int:
+    """The address of its entry."""
     name = f"{digest([_version(), identity])}.loop"
     paths = [folder / name for folder in _folders()]
     if (code := next(filter(None, map(_read, paths)), None)) is None:
@@ -54,8 +54,7 @@ def kept_or_made(identity: Any, make: Callable[[], Compiled]) -> Entry:
     engine.add_object_file(binding.ObjectFileRef.from_data(code))
     engine.finalize_object()
     _engines.append(engine)
-    function = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_char_p] * 3)(engine.get_function_address(ENTRY))
-    return partial(function, _UNREAD, _UNREAD)
+    return engine.get_function_address(ENTRY)
 
 
 def target_machine() -> Any:

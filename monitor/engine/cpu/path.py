@@ -23,8 +23,8 @@ from monitor.engine.paths import TriePath
 from monitor.engine.tokens import Tokens
 from monitor.engine.trie import Trie
 
-_UNSPLIT_ROWS = 128  # with fewer, reading the weights takes longest, and the cores had better split those
-_LEAST_ROWS, _MOST_ROWS = 32, 768
+_LEAST_ROWS = 160  # for each core: with fewer, the cores had better split the weights than each read them all
+_MOST_ROWS = 768
 _EVEN_POSITION = 1400  # where a token's attention takes about as long as the rest of its layer
 _KEYS, _OUTPUT = "keys_and_values", "output"
 
@@ -94,9 +94,8 @@ class _Pass:
 
 def _split(rows: Tokens, position: Tokens) -> list[Tokens]:
     """Into parts of equal work, and as many for each core."""
-    threads, count = torch.get_num_threads(), 1
-    if len(rows) >= _UNSPLIT_ROWS:
-        count = min(len(rows) // _LEAST_ROWS, math.ceil(len(rows) / (_MOST_ROWS * threads)) * threads)
+    threads = torch.get_num_threads()
+    count = math.ceil(len(rows) / (_MOST_ROWS * threads)) * threads if len(rows) >= _LEAST_ROWS * threads else 1
     work = np.append(0, np.cumsum(position[rows] + _EVEN_POSITION))
     bounds = np.unique(work.searchsorted(np.linspace(0, work[-1], count + 1)))
     return [rows[start:stop] for start, stop in pairwise(bounds)]

@@ -1,4 +1,4 @@
-"""Threads that each work on one core. Unlike torch's team, they can run compiled loops too."""
+"""Threads that each work on one core. Unlike torch's team, they run Python, and need not keep in step."""
 
 import os
 import threading
