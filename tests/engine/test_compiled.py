@@ -11,7 +11,7 @@ import pytest
 import torch
 from torch.nn import functional
 
-from monitor.engine.cpu import int8, lanes, machine_code, rowwise, team, vnni
+from monitor.engine.cpu import attention, int8, lanes, machine_code, rowwise, team, vnni
 from monitor.engine.cpu.attention import CpuAttention
 from monitor.engine.cpu.compiled import kernel, my_range
 from monitor.engine.trie import Prompt, build_trie
@@ -101,6 +101,22 @@ def test_our_own_sums_have_the_bits_of_onednns_for_any_number_of_rows(monkeypatc
     assert type(ours.sums) is vnni.VnniSums is not type(theirs.sums)
     for rows in [*range(1, 14), 191, 192, 193, 400]:
         assert torch.equal(ours(randn(rows, width)), theirs(randn(rows, width)))
+
+
+@needs_int8
+@pytest.mark.parametrize("shares", [2, 5, 20])
+def test_no_loop_changes_a_bit_when_it_is_shared(monkeypatch, shares):
+    def results(shares):
+        for module in (attention, int8, rowwise, vnni):
+            monkeypatch.setattr(module, "shares_for", lambda *_: shares)
+        x, queries, keys = randn(13, 256), np.zeros((13, 4, 32), np.float32), np.zeros((13, 4, 32), np.float32)
+        rowwise.turn(x.numpy(), randn(13, 2, 16).numpy(), queries, np.arange(13), keys)
+        trie, qkv = random_case(0, 12, 1, heads=6)
+        found = [queries, keys, rowwise.normed(x.numpy(), x[0].numpy(), 1e-5), rowwise.gated(x.numpy())]
+        found += [int8.Int8Product(randn(outputs, 256))(x) for outputs in (50, 192)]
+        return [np.array(its) for its in (*found, CpuAttention(trie)(*qkv, 0.3, 0))]
+
+    np.testing.assert_equal(results(shares), results(1))
 
 
 @needs_int8

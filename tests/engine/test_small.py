@@ -47,8 +47,8 @@ def reference(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def small_packs_are_split_too(monkeypatch):
-    monkeypatch.setattr(path, "_LEAST_ROWS", 40)
+def packs_are_split_alike_on_any_number_of_cores(monkeypatch):
+    monkeypatch.setattr(path, "_LEAST_ROWS", 128 / torch.get_num_threads())
 
 
 def ours(reference, rounding=None, dtype=torch.float32):

@@ -11,8 +11,9 @@ import numpy as np
 import torch
 
 from monitor.arrays import Array
-from monitor.engine.cpu.compiled import LOG2_E, Share, empty, kernel, part, power_of_two, shares_for
+from monitor.engine.cpu.compiled import LOG2_E, Share, empty, kernel, part, power_of_two
 from monitor.engine.cpu.lanes import LANES, if_less, load, store
+from monitor.engine.cpu.team import shares_for
 from monitor.engine.tokens import Tokens
 from monitor.engine.trie import Trie
 

@@ -24,7 +24,6 @@ _NUMBERS = {int: "q", np.float32: "f"}
 _start_of: Any = (ctypes.c_char * 0).from_buffer  # which refuses an array that is not contiguous
 _parts: list[Callable[..., Any]] = []
 _loading = threading.Lock()
-_VALUES_A_SHARE = 20_000  # for a loop that does little with each
 
 Share = tuple[int, int]  # its number, and how many there are
 
@@ -35,11 +34,6 @@ LOG2_E = np.float32(np.log2(np.e))
 def empty(*shape: int) -> Array:
     """Of fp32. Unlike NumPy's own arrays, torch's start on a cache line, as fast vector loads need."""
     return torch.empty(shape, dtype=torch.float32).numpy()
-
-
-def shares_for(work: int, least: int = _VALUES_A_SHARE) -> int:
-    """One for each of torch's threads, as long as each gets enough work to be worth starting."""
-    return min(torch.get_num_threads(), 1 + work // least)
 
 
 class kernel:

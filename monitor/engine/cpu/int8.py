@@ -12,7 +12,8 @@ import torch
 
 from monitor.arrays import Array
 from monitor.engine.cpu import vnni
-from monitor.engine.cpu.compiled import WHOLE, Share, empty, kernel, my_range, part, shares_for
+from monitor.engine.cpu.compiled import WHOLE, Share, empty, kernel, my_range, part
+from monitor.engine.cpu.team import shares_for
 
 _ROTATION_BLOCK = 32
 _INPUT_RANGE = 127

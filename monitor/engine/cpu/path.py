@@ -23,7 +23,7 @@ from monitor.engine.paths import TriePath
 from monitor.engine.tokens import Tokens
 from monitor.engine.trie import Trie
 
-_LEAST_ROWS = 160  # for each core: with fewer, the cores had better split the weights than each read them all
+_LEAST_ROWS = 64  # for each core: with fewer, the cores had better split the weights than each read them all
 _MOST_ROWS = 768
 _EVEN_POSITION = 1400  # where a token's attention takes about as long as the rest of its layer
 _KEYS, _OUTPUT = "keys_and_values", "output"

@@ -5,8 +5,9 @@ from functools import partial
 import numpy as np
 
 from monitor.arrays import Array
-from monitor.engine.cpu.compiled import LOG2_E, Share, empty, kernel, my_range, power_of_two, shares_for
+from monitor.engine.cpu.compiled import LOG2_E, Share, empty, kernel, my_range, power_of_two
 from monitor.engine.cpu.lanes import LANES, load, store
+from monitor.engine.cpu.team import shares_for
 from monitor.engine.tokens import Tokens
 
 

@@ -33,6 +33,8 @@ run:
 done:
   ret void
 }}"""
+_VALUES_A_SHARE = 300_000  # for a loop that does little with each. Fewer would pay, but not while a core is busy.
+_WORKERS_DELAY = 50  # about how many times longer our workers take to start, where there is no team
 _UNREAD = ctypes.create_string_buffer(8)  # where Numba's functions put their result and their exception
 
 
@@ -44,6 +46,11 @@ class _Job(ctypes.Structure):
         ("taken", ctypes.c_int64),
         ("failed", ctypes.c_int32),
     )
+
+
+def shares_for(work: int, least: int = _VALUES_A_SHARE) -> int:
+    """One for each of torch's threads, as long as each gets enough work to be worth starting."""
+    return min(torch.get_num_threads(), 1 + work // (least if _team_starter() else least * _WORKERS_DELAY))
 
 
 def run_shares(entry: Any, arguments: bytes, shares: int) -> bool:

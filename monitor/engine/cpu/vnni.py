@@ -9,9 +9,10 @@ import numpy as np
 import torch
 
 from monitor.arrays import Array
-from monitor.engine.cpu.compiled import Share, empty, kernel, my_range, part, shares_for
+from monitor.engine.cpu.compiled import Share, empty, kernel, my_range, part
 from monitor.engine.cpu.lanes import LANES, add_byte_products, from_integers, if_less, load, prefetch, store
 from monitor.engine.cpu.machine_code import FEATURES
+from monitor.engine.cpu.team import shares_for
 
 _ROWS = 6  # summed at once in registers
 _BLOCK = 32 * _ROWS  # which stay in the core's own cache while the weights pass by
@@ -22,7 +23,7 @@ _PRODUCTS_A_SHARE = 2 * 10**6
 def suits(outputs: int, width: int) -> bool:
     """oneDNN's AMX is faster still."""
     fits = outputs % LANES == 0 and width % 4 == 0
-    return fits and "+avx512vnni" in FEATURES and not torch.cpu._is_amx_tile_supported()
+    return fits and "+avx512f" in FEATURES and "+avx512vnni" in FEATURES and not torch.cpu._is_amx_tile_supported()
 
 
 class VnniSums:
