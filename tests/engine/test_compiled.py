@@ -114,7 +114,7 @@ def test_no_loop_changes_a_bit_when_it_is_shared(monkeypatch, shares):
         trie, qkv = random_case(0, 12, 1, heads=6)
         found = [queries, keys, rowwise.normed(x.numpy(), x[0].numpy(), 1e-5), rowwise.gated(x.numpy())]
         found += [int8.Int8Product(randn(outputs, 256))(x) for outputs in (50, 192)]
-        return [np.array(its) for its in (*found, CpuAttention(trie)(*qkv, 0.3, 0))]
+        return [np.asarray(its) for its in (*found, CpuAttention(trie)(*qkv, 0.3, 0))]
 
     np.testing.assert_equal(results(shares), results(1))
 

@@ -159,9 +159,25 @@ def test_a_recent_prefix_is_computed_once_in_whole_pages_and_then_forgotten(refe
     assert computed(task[:20], other[:40]) == 60, "a guess that is right for part of a page gains nothing"
     computed(other, other)
     assert computed(task, [2]) == len(task) + 1
-    siblings = [np.append(other[5:20], task[n : n + 8]) for n in (0, 1)]  # which part within their one page
+    siblings = [np.append(other[5:84], task[n : n + 8]) for n in (0, 1)]  # which part within their last page
     list(backbone.run([Prompt(np.append(OPENING, its), [], [np.arange(1)]) for its in siblings], [2]))
     assert [computed(its) for its in siblings] == [1, 1]
+
+
+def test_only_prompts_that_are_likely_to_return_are_kept(reference):
+    def computed(*stems):
+        before = backbone.decoder.tokens_computed
+        list(backbone.run([Prompt(np.append(OPENING, stem), [], [np.arange(1)]) for stem in stems], [2]))
+        return backbone.decoder.tokens_computed - before
+
+    size = 4 * PAGE_TOKENS - len(OPENING)
+    backbone, chats = ours(reference), np.random.default_rng(0).integers(3, 200, (30, size))
+    chats[:, 0] = np.arange(3, 33)
+    backbone.path.prefixes = Prefixes(12 * PAGE_TOKENS)
+    assert computed(chats[0]) == size
+    assert computed(*chats[1:9]) == 8 * size and computed(chats[0]) == 0, "unrelated rows push nothing out"
+    assert [computed(chats[1], other) for other in chats[10:13]] == [2 * size, size, size]
+    assert [computed(chats[20, : size - 2 * PAGE_TOKENS]) > 0 for _ in range(3)] == [True, True, False]
 
 
 def test_a_pack_that_ran_out_of_memory_has_let_go_of_it_before_its_halves_run(reference, monkeypatch):

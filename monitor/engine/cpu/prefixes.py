@@ -5,18 +5,22 @@ so that a reply's timing cannot confirm a guess at an earlier transcript token b
 """
 
 import hashlib
-from collections import OrderedDict
-from collections.abc import Hashable
+from collections import Counter, OrderedDict, deque
+from collections.abc import Hashable, Iterator
 
 import numpy as np
 
 from monitor.arrays import Array
 from monitor.engine.cpu.compiled import empty
 from monitor.engine.tokens import Tokens
-from monitor.engine.trie import Trie
+from monitor.engine.trie import SIBLING_TOKENS, Trie
 
 PAGE_TOKENS = 32
 KEPT_TOKENS = 8192
+_TELLING_PAGE = 1  # the one before it is mostly instructions
+_STEMS_REMEMBERED = 256
+
+_Page = tuple[bytes, Tokens]  # the digest of the prefix that it ends, and where its tokens lie
 
 
 class Prefixes:
@@ -28,15 +32,11 @@ class Prefixes:
         self._pages: OrderedDict[bytes | int, int] = OrderedDict((n, n) for n in range(tokens // PAGE_TOKENS))
         self.tables: dict[Hashable, Array] = {}
         self.filled: dict[Hashable, Array] = {}
+        self._seen: deque[bytes] = deque(maxlen=_STEMS_REMEMBERED)
 
     def open(self, trie: Trie) -> "Recall":
         """Find the pages of a pack's stems, or make room for them."""
-        wanted: dict[bytes, Tokens] = {}
-        for stem in trie.stems:
-            so_far = hashlib.sha256()
-            for page in stem[: len(stem) - len(stem) % PAGE_TOKENS].reshape(-1, PAGE_TOKENS):
-                so_far.update(trie.tokens[page].tobytes())
-                wanted[so_far.digest()] = page
+        wanted = {key: page for pages in self._likely_to_return(trie) for key, page in pages}
         keys = list(wanted)[: len(self._pages)]
         for key in filter(self._pages.__contains__, keys):
             self._pages.move_to_end(key)
@@ -50,6 +50,23 @@ class Prefixes:
             self._pages.move_to_end(key)
         slots = np.array([self._pages[key] for key in keys], np.int64)[:, None] * PAGE_TOKENS + np.arange(PAGE_TOKENS)
         return Recall(self, len(trie.tokens), np.array([wanted[key] for key in keys], np.int64).ravel(), slots.ravel())
+
+    def _likely_to_return(self, trie: Trie) -> list[list[_Page]]:
+        """Stems that open as another did lately, or a long one on its own. Keeping all would cost a job a tenth."""
+        stems = [pages for stem in trie.stems if len(pages := list(_pages_of(stem, trie))) > _TELLING_PAGE]
+        if len(trie.stems) == 1 and len(trie.stems[0]) >= SIBLING_TOKENS:
+            return stems
+        openings = [pages[_TELLING_PAGE][0] for pages in stems]
+        counts = Counter([*self._seen, *self._pages, *openings])
+        self._seen.extend(openings)
+        return [pages for pages, opening in zip(stems, openings, strict=True) if counts[opening] > 1]
+
+
+def _pages_of(stem: Tokens, trie: Trie) -> Iterator[_Page]:
+    so_far = hashlib.sha256()
+    for page in stem[: len(stem) - len(stem) % PAGE_TOKENS].reshape(-1, PAGE_TOKENS):
+        so_far.update(trie.tokens[page].tobytes())
+        yield so_far.digest(), page
 
 
 class Recall:
