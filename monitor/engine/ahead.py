@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -26,6 +26,10 @@ class Ahead(Iterator[T]):
         """Whether there is a next item, to be had without waiting."""
         started = self._next
         return bool(started and started.done() and not started.exception() and started.result() is not None)
+
+    def wait(self, seconds: float) -> bool:
+        """Whether the other thread is done, by then at the latest."""
+        return self._next is None or bool(wait([self._next], seconds).done)
 
     def start(self) -> None:
         if self._next is None:

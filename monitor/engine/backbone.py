@@ -129,17 +129,24 @@ class Backbone:
             return rows  # positions are scaled by the longest row, so nothing can be shared or padded
         has_triton = self.device.type == "cuda" and find_spec("triton")
         if config.model_type in _HYBRID_FAMILIES:
-            from monitor.engine.recurrent import HybridPath  # which imports transformers
-
-            if has_triton and self._agrees(hybrid := HybridPath(self._trie_path(kernel=True)), _KERNEL_PROBE_TOKENS):
+            if has_triton and self._agrees(hybrid := self._hybrid_path(kernel=True), _KERNEL_PROBE_TOKENS):
                 return hybrid
-            if self._agrees(hybrid := HybridPath(self._trie_path()), _HYBRID_PROBE_TOKENS):
+            if self._agrees(hybrid := self._hybrid_path(), _HYBRID_PROBE_TOKENS):
                 return hybrid
         if not tested:
             return branches if self._agrees(branches := BranchPath(self.decoder)) else rows
         if has_triton and self._agrees(path := self._trie_path(kernel=True), _KERNEL_PROBE_TOKENS):
             return path
         return self._trie_path()
+
+    def _hybrid_path(self, kernel: bool = False) -> "HybridPath":
+        from monitor.engine.recurrent import HybridPath  # which imports transformers
+
+        if not kernel or self.decoder.model.dtype == torch.float32:
+            return HybridPath(self._trie_path(kernel))
+        from monitor.engine.delta_kernel import KernelDeltaRule
+
+        return HybridPath(self._trie_path(kernel), KernelDeltaRule)
 
     def _trie_path(self, kernel: bool = False) -> TriePath:
         if self._is_ours:

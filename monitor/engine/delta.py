@@ -1,4 +1,4 @@
-"""The gated delta rule over a token trie.
+"""A delta net's convolution and gated delta rule, over a token trie.
 
 The trie is cut into unbranched segments, and each starts from its parent's final state. Segments with children run
 level by level. The leaves come last, all together, and keep no state.
@@ -6,16 +6,16 @@ level by level. The leaves come last, all together, and keep no state.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from importlib.util import find_spec
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from torch.nn import functional
 
 from monitor.engine.tokens import Tokens
 
-_CHUNK = 64
+CHUNK = 64
 _SHORTEST_PARENT = 16  # a shorter segment is repeated in each of its children, which saves a level and a state
 _SEGMENTS_AT_ONCE = {"cpu": 8, "cuda": 192}  # each has a copy of its state, which is 3 MiB in a 27B model
 _LEAST_LOG_DECAY = -30.0  # a decay that fp32 cannot tell from zero; far smaller ones are slow subnormal numbers
@@ -49,13 +49,62 @@ def plan_batches(parent: Tokens, at_once: int) -> list[list[Segment]]:
     return [level[n : n + at_once] for level in ordered for n in range(0, len(level), at_once)]
 
 
-class DeltaRule:
-    """The plan of one pack on one device. Tokens of the pack beyond those of `parent` are padding."""
+def ancestors(parent: Tokens, taps: int) -> Tokens:
+    """[tokens, taps]: each token's latest ancestors, oldest first, then itself; -1 before a root."""
+    line = [np.arange(len(parent))]
+    for _ in range(taps - 1):
+        line.insert(0, np.where(line[0] < 0, -1, parent[line[0]]))
+    return np.stack(line, 1)
 
-    def __init__(self, parent: Tokens, size: int, device: torch.device, dtype: torch.dtype) -> None:
+
+class DeltaRule:
+    """The plan of one pack, for any device and dtype. Tokens of the pack beyond those of `parent` are padding."""
+
+    def __init__(self, parent: Tokens, size: int, taps: int, device: torch.device) -> None:
+        self.parent, self.size, window = parent, size, ancestors(parent, taps)
+        # Only just after a root or a fork are a token's ancestors not the tokens before it in the pack.
+        moved = np.flatnonzero((window[:, 0] < 0) | (window[:, -1] - window[:, 0] >= taps))
+        self.moved, self.windows = (torch.as_tensor(x, device=device) for x in (moved, window[moved]))
+        self._levels: dict[torch.device, _Levels] = {}
+
+    @torch.compiler.disable  # its steps differ with every pack
+    def __call__(
+        self,
+        mixed: torch.Tensor,
+        weight: torch.Tensor,
+        log_decay: torch.Tensor,
+        beta: torch.Tensor,
+        key_heads: int,
+        key_dim: int,
+        value_dim: int,
+    ) -> torch.Tensor:
+        """`mixed` holds each token's queries, keys and values before their convolution by `weight`, [channels, taps].
+
+        The gates are [tokens, heads], and the result is [tokens, heads, dim].
+        """
+        x, split = functional.silu(self._convolve(mixed, weight), inplace=True).to(mixed.dtype), 2 * key_heads * key_dim
+        qk, v = x[:, :split].unflatten(1, (2, key_heads, key_dim)), x[:, split:].unflatten(1, (-1, value_dim))
+        if v.device not in self._levels:
+            self._levels[v.device] = _Levels(self.parent, self.size, v.device)
+        return self._levels[v.device](qk, v, log_decay, beta)
+
+    def _convolve(self, x: torch.Tensor, weight: torch.Tensor) -> torch.Tensor:
+        """Causal and depthwise, in fp32."""
+        taps = weight.T.float().contiguous()
+        out = x * taps[-1]
+        for back in range(1, len(taps)):
+            out[back:].addcmul_(x[:-back], taps[-1 - back])
+        windows = self.windows.to(x.device)
+        out[self.moved.to(x.device)] = (x[windows].masked_fill_(windows[..., None] < 0, 0) * taps).sum(1)
+        return out
+
+
+class _Levels:
+    """The recurrence on one device."""
+
+    def __init__(self, parent: Tokens, size: int, device: torch.device) -> None:
         planned = plan_batches(parent, _SEGMENTS_AT_ONCE.get(device.type, _SEGMENTS_AT_ONCE["cpu"]))
-        kind = _FlaBatch if _suits_fla(device, dtype) else _TorchBatch
-        self.batches = [kind(segments, device) for segments in planned]
+        self.batches = [_Batch(segments, device) for segments in planned]
         self.links = [torch.tensor([(s.start, s.end) for s in segments], device=device).T for segments in planned]
         self.keeps = [segments[0].end > 0 for segments in planned]
         self.states = 1 + max(segment.end for segments in planned for segment in segments)
@@ -76,52 +125,12 @@ class DeltaRule:
         return out.index_select(0, self.rows)
 
 
-def _suits_fla(device: torch.device, dtype: torch.dtype) -> bool:
-    """Its kernels round fp32 to TF32."""
-    return device.type == "cuda" and dtype != torch.float32 and find_spec("fla") is not None
-
-
-class _FlaBatch:
-    """Segments end to end, for the variable-length kernels of `fla-core`."""
-
-    def __init__(self, segments: Sequence[Segment], device: torch.device) -> None:
-        from fla.ops.gated_delta_rule import chunk_gated_delta_rule
-        from fla.ops.utils import prepare_chunk_indices
-
-        self.kernel = chunk_gated_delta_rule
-        self.places = np.concatenate([segment.tokens for segment in segments])  # of each row that it writes
-        self.index = torch.as_tensor(self.places, device=device)
-        with torch.inference_mode(False):  # fla remembers what it derives from a tensor, but not from an inference one
-            on_host = torch.tensor([0, *accumulate(len(segment.tokens) for segment in segments)])
-            bounds = on_host.to(device)
-        # Made here once, or the host would wait for the card at every layer.
-        chunks = prepare_chunk_indices(bounds, _CHUNK, cu_seqlens_cpu=on_host)
-        self.layout = {"cu_seqlens": bounds, "cu_seqlens_cpu": on_host, "chunk_indices": chunks}
-
-    def __call__(
-        self,
-        qk: torch.Tensor,
-        v: torch.Tensor,
-        log_decay: torch.Tensor,
-        beta: torch.Tensor,
-        state: torch.Tensor,
-        keep: bool,
-        out: torch.Tensor,
-    ) -> torch.Tensor:
-        inputs = (x.index_select(0, self.index)[None] for x in (*qk.unbind(1), v, log_decay, beta))
-        found, final = self.kernel(
-            *inputs, initial_state=state, output_final_state=keep, use_qk_l2norm_in_kernel=True, **self.layout
-        )
-        out.copy_(found[0])
-        return final
-
-
-class _TorchBatch:
-    """For any device, in fp32. Segments are cut into chunks, and step n runs the nth chunk of each that has one."""
+class _Batch:
+    """In fp32. Segments are cut into chunks, and step n runs the nth chunk of each that has one."""
 
     def __init__(self, segments: Sequence[Segment], device: torch.device) -> None:
         longest = len(segments[0].tokens)
-        width = -(-longest // -(-longest // _CHUNK))  # the narrowest that needs no more steps
+        width = -(-longest // -(-longest // CHUNK))  # the narrowest that needs no more steps
         steps = [[s.tokens[n : n + width] for s in segments if len(s.tokens) > n] for n in range(0, longest, width)]
         chunks = [chunk for step in steps for chunk in step]
         real = np.arange(width) < np.array([len(chunk) for chunk in chunks])[:, None]

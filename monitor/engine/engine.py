@@ -18,6 +18,7 @@ from monitor.engine.labels import Asked, LabelHead
 from monitor.engine.paths import Features
 from monitor.engine.probe import Probe, joint_peaks, softmax
 from monitor.engine.tokens import Encoder
+from monitor.engine.transfer import is_busy
 from monitor.engine.trie import SIBLING_TOKENS, Prompt, shared_length
 from monitor.engine.windows import TooLong, Window, state_windows
 from monitor.errors import MonitorError
@@ -31,6 +32,7 @@ _PACKS_AHEAD = 4  # prompts are sorted by prefix within this many packs' worth o
 _MAX_PACKS_AHEAD = 32  # and a run of siblings is followed this far
 _MAX_REQUESTS_AHEAD = 4096
 _KEPT_QUESTION_TOKENS = 1_000_000
+_POLL_SECONDS = 0.001
 
 
 @dataclass
@@ -45,9 +47,9 @@ class _Job:
     answers: dict[str, Answer]
     error: str | None = OUT_OF_MEMORY  # until the backbone has run it
 
-    def read(self, features: Features, answers: dict[str, Answer | None]) -> None:
-        """`answers` are those of the label tokens."""
-        if self.fitted and all(answers.values()):
+    def read(self, features: Features | None, answers: dict[str, Answer | None]) -> None:
+        """`features` are for the probes, if there are any. `answers` are those of the label tokens."""
+        if features and all(answers.values()):
             shared, rows = pooling.state_blocks(self.window, pooling.pooled_arrays(features)), branch_rows(self.asked)
             peaks = joint_peaks(list(self.fitted.values()), shared)
             for (name, probe), its_peaks in zip(self.fitted.items(), peaks, strict=True):
@@ -70,12 +72,12 @@ class _Work:
         return self.reply
 
 
-_Fetched = Iterator[tuple[_Job, Features, dict[str, Answer | None]]]
+_Fetched = Iterator[tuple[_Job, Features | None, dict[str, Answer | None]]]
 
 
 @dataclass
 class _Backlog:
-    """The host's work on what the device has finished."""
+    """The host's work on what the device was given."""
 
     packs: list[_Fetched] = field(default_factory=list)
     works: list[_Work] = field(default_factory=list)
@@ -140,6 +142,8 @@ class Engine:
                 yield from backlog.clear()  # the last batch's replies are whole
                 raise
             backlog.works += batch
+            while is_busy(self.backbone.device) and not batches.wait(_POLL_SECONDS):
+                pass
             if not (self.overlaps and batches.is_ready):
                 yield from backlog.clear()
 
@@ -229,11 +233,11 @@ class Engine:
         return ({name: next(answers) for name in its if name in wanted[n]} for n, its in enumerate(asked))
 
     def _fetch(self, jobs: list[_Job], features: list[Features]) -> _Fetched:
-        """Wait for the device, and take from it all that the jobs' answers need."""
+        """Ask the device for all that the jobs' answers need. Only the iteration waits for it."""
         wanted = [{n for n in job.asked if n not in job.fitted or FINAL in job.fitted[n].layers} for job in jobs]
         by_labels = self.read_labels([job.asked for job in jobs], features, wanted)
-        on_host = [found.on_host() if job.fitted else found for job, found in zip(jobs, features, strict=True)]
-        return zip(jobs, on_host, by_labels, strict=True)
+        copies = [found.to_host() if job.fitted else None for job, found in zip(jobs, features, strict=True)]
+        return zip(jobs, (arrived() if arrived else None for arrived in copies), by_labels, strict=True)
 
 
 def _prompt(window: Window, asked: dict[str, Asked], fitted: dict[str, Probe]) -> Prompt:

@@ -9,6 +9,7 @@ import triton
 import triton.language as tl
 from torch.nn import functional
 
+from monitor.engine.transfer import to_device
 from monitor.engine.trie import Trie
 
 QUERY_BLOCK = 128
@@ -29,7 +30,7 @@ class KernelAttention:
         key_blocks = np.argsort(-(visible.astype(np.int8) + whole), axis=1, kind="stable")  # wholly visible first
         counts = (np.append(x.sum(1), 0) for x in (whole, visible))  # a length of 1 would be compiled apart
         parts = (trie.subtree_end, trie.position, key_blocks.ravel(), *counts)
-        self.plan = [torch.as_tensor(part, dtype=torch.int32, device=device) for part in parts]
+        self.plan = [to_device(part, device, torch.int32) for part in parts]
 
     def __call__(self, q: torch.Tensor, k: torch.Tensor, v: torch.Tensor, scale: float, window: int) -> torch.Tensor:
         return tree_attention(q, k, v, self.plan, scale, window)
@@ -100,9 +101,18 @@ def _shared_bytes(device: torch.device) -> int:
     return torch.cuda.get_device_properties(device).shared_memory_per_block_optin if device.type == "cuda" else 0
 
 
-def _tiling(dim: int, element_bytes: int, shared_bytes: int) -> tuple[int, int, int, int]:
+def has_large_shared_memory(device: torch.device) -> bool:
+    """As an A100 and an H100 have, and Ada and consumer cards do not."""
+    return _shared_bytes(device) > 160 * 2**10
+
+
+def tile_size(size: int) -> int:
+    return max(_LEAST_TILE, triton.next_power_of_2(size))
+
+
+def _tiling(dim: int, element_bytes: int, is_large: bool) -> tuple[int, int, int, int]:
     """Queries and keys in a tile, warps and pipeline stages: the most that registers and shared memory hold."""
-    query_bytes = 2**16 if shared_bytes > 160 * 2**10 else 2**15  # A100 and H100; Ada and consumer cards
+    query_bytes = 2**16 if is_large else 2**15
     most = QUERY_BLOCK if element_bytes == 2 else 32  # exact fp32 products run in registers, not on tensor cores
     queries = max(_LEAST_TILE, min(most, query_bytes // (dim * element_bytes)))
     warps = 4 if queries * dim <= 2**13 else 8
@@ -115,12 +125,12 @@ def tree_attention(
 ) -> torch.Tensor:
     """Takes and returns [tokens, heads, dim]. A custom op, so that `torch.compile` leaves it whole."""
     tokens, heads, true_dim = q.shape
-    dim = max(_LEAST_TILE, triton.next_power_of_2(true_dim))
+    dim = tile_size(true_dim)
     if dim != true_dim:
         q, k, v = (functional.pad(x, (0, dim - true_dim)) for x in (q, k, v))
     q, k, v = (x if x.stride()[1:] == (dim, 1) else x.contiguous() for x in (q, k, v))
     out = q.new_empty(q.shape)
-    queries, keys, warps, stages = _tiling(dim, q.element_size(), _shared_bytes(q.device))
+    queries, keys, warps, stages = _tiling(dim, q.element_size(), has_large_shared_memory(q.device))
     wide = tokens * max(x.stride(0) for x in (q, k, v)) >= 2**31
     with torch.cuda.device_of(q):  # Triton launches on the current card, wherever its tensors are
         _kernel[heads, tokens // queries](

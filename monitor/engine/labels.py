@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from monitor.engine.decoder import as_loaded
 from monitor.engine.tokens import Encoder, Tokens
+from monitor.engine.transfer import to_device, to_host
 from monitor.engine.vocabulary import Vocabulary
 from monitor.engine.windows import TooLong
 from monitor.errors import MonitorError
@@ -64,17 +65,19 @@ class LabelHead:
     def answers(self, asked: Sequence[Asked], final: torch.Tensor) -> Iterator[Answer | None]:
         """From the final hidden state of each branch in turn. None where the model gave no finite number.
 
-        The device is done with when this returns, and the host's work is left to the iteration.
+        The device is given its work at once. Waiting for it, and the host's work, are left to the iteration.
         """
         ids = np.unique(np.concatenate([one.label_ids for one in {id(one): one for one in asked}.values()]))
         with as_loaded(final.device):
-            read = self.vocabulary.read(final, torch.as_tensor(ids, device=final.device))
-        logits, totals = (x.cpu().numpy().astype(np.float64) for x in read)
-        by_branch, starts = logits - totals[:, None], accumulate((len(one.branches) for one in asked), initial=0)
-        return (
-            self._answer(one, by_branch[start : start + len(one.branches), ids.searchsorted(one.label_ids)])
-            for one, start in zip(asked, starts, strict=False)
-        )
+            read = to_host(dict(enumerate(self.vocabulary.read(final, to_device(ids, final.device)))))
+
+        def each() -> Iterator[Answer | None]:
+            logits, totals = (x.numpy().astype(np.float64) for x in read().values())
+            by_branch, starts = logits - totals[:, None], accumulate((len(one.branches) for one in asked), initial=0)
+            for one, start in zip(asked, starts, strict=False):
+                yield self._answer(one, by_branch[start : start + len(one.branches), ids.searchsorted(one.label_ids)])
+
+        return each()
 
     def _answer(self, asked: Asked, log_probabilities: NDArray[np.float64]) -> Answer | None:
         if not np.isfinite(log_probabilities).all():

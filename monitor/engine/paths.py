@@ -18,6 +18,7 @@ from torch.nn import functional
 from monitor.engine.attention import TREE_ATTENTION, BlockAttention
 from monitor.engine.decoder import FINAL, Decoder, Hidden
 from monitor.engine.tokens import Tokens
+from monitor.engine.transfer import to_device, to_host
 from monitor.engine.trie import SIBLING_TOKENS, Prompt, Trie, build_trie, shared_length
 
 _BRANCHED_CACHE_TOKENS = 65_536
@@ -31,8 +32,9 @@ class Features:
     tips: dict[int, torch.Tensor]  # [branches, width]: the answer positions
     pooled: dict[int, torch.Tensor]  # [spans, width]: means, which are zero for an empty span
 
-    def on_host(self) -> "Features":
-        return Features(*({layer: x.cpu() for layer, x in its.items()} for its in (self.tips, self.pooled)))
+    def to_host(self) -> Callable[[], "Features"]:
+        tips, pooled = to_host(self.tips), to_host(self.pooled)
+        return lambda: Features(tips(), pooled())
 
 
 def _scaled(layer: int, hidden: torch.Tensor) -> torch.Tensor:
@@ -40,14 +42,14 @@ def _scaled(layer: int, hidden: torch.Tensor) -> torch.Tensor:
     return hidden.float() if layer == FINAL else functional.rms_norm(hidden.float(), hidden.shape[-1:], eps=1e-12)
 
 
-def _pooler(spans: Sequence[Tokens], device: torch.device) -> Callable[[Hidden], dict[int, torch.Tensor]]:
-    """Make it before the pass: a copy to a GPU waits for all that was launched before it."""
+def _pool(spans: Sequence[Tokens], hidden: Hidden) -> dict[int, torch.Tensor]:
     if not spans:
-        return lambda _: {}
-    indices = torch.as_tensor(np.concatenate(spans), device=device)
-    starts = torch.as_tensor(np.cumsum([0, *map(len, spans[:-1])]), device=device)
-    return lambda hidden: {
-        layer: functional.embedding_bag(indices.to(x.device), _scaled(layer, x[0]), starts.to(x.device), mode="mean")
+        return {}
+    indices, starts = np.concatenate(spans), np.cumsum([0, *map(len, spans[:-1])])
+    return {
+        layer: functional.embedding_bag(
+            to_device(indices, x.device), _scaled(layer, x[0]), to_device(starts, x.device), mode="mean"
+        )
         for layer, x in hidden.items()
         if layer != FINAL
     }
@@ -64,7 +66,7 @@ class TriePath:
 
     def hidden(self, trie: Trie, layers: Collection[int], read: list[Tokens], **inputs: Any) -> Hidden:
         """Only the states of the tokens in `read` have to be right."""
-        ids, position = (torch.as_tensor(x, device=self.decoder.device) for x in (trie.tokens, trie.position))
+        ids, position = (to_device(x, self.decoder.device) for x in (trie.tokens, trie.position))
         return self.forward(ids, position, self.attention(trie, self.decoder.device), layers, **inputs)
 
     def forward(
@@ -80,12 +82,11 @@ class TriePath:
     def read(self, trie: Trie, prompts: Sequence[Prompt], layers: Collection[int], **inputs: Any) -> list[Features]:
         """Run the prompts' trie, without waiting for a GPU to finish it. `inputs` go on to every layer."""
         spans = [stem[span] for prompt, stem in zip(prompts, trie.stems, strict=True) for span in prompt.spans]
-        pool = _pooler(spans, self.decoder.device)
-        tips = torch.as_tensor(np.concatenate(trie.tips), device=self.decoder.device)
         hidden = self.hidden(trie, layers, [*trie.tips, *spans], **inputs)
+        tips = to_device(np.concatenate(trie.tips), self.decoder.device)
         tip_counts, span_counts = [len(p.branches) for p in prompts], [len(p.spans) for p in prompts]
         at_tips = {layer: _scaled(layer, x[0, tips.to(x.device)]).split(tip_counts) for layer, x in hidden.items()}
-        pooled = {layer: means.split(span_counts) for layer, means in pool(hidden).items()}
+        pooled = {layer: means.split(span_counts) for layer, means in _pool(spans, hidden).items()}
         return [
             Features({layer: x[n] for layer, x in at_tips.items()}, {layer: x[n] for layer, x in pooled.items()})
             for n in range(len(prompts))
@@ -131,7 +132,7 @@ class BranchPath:
             padded = np.stack([np.pad(rest, (0, last.max() + 1 - len(rest))) for rest in rests])
             for layer, x in self._extend(branched, padded, layers).items():
                 tips[layer].append(x[np.arange(len(rests)), last])
-        pooled = _pooler(prompt.spans, self.decoder.device)(stem)
+        pooled = _pool(prompt.spans, stem)
         return Features({layer: _scaled(layer, torch.cat(x)) for layer, x in tips.items()}, pooled)
 
 
@@ -160,7 +161,7 @@ class RowPath:
         if prompt.spans or not prompt.branches:
             hidden = self.decoder(prompt.stem[None], layers, use_cache=False)
             tips = {layer: [x[0, :0]] for layer, x in hidden.items()}
-            pooled = _pooler(prompt.spans, self.decoder.device)(hidden)
+            pooled = _pool(prompt.spans, hidden)
         for branch in prompt.branches:
             for layer, x in self.decoder(np.concatenate([prompt.stem, branch])[None], layers, use_cache=False).items():
                 tips[layer].append(x[0, -1:].clone())

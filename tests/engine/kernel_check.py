@@ -1,4 +1,4 @@
-"""Hold the Triton kernel to a dense mask, and a model that runs on it, compiled or not, to plain forward passes."""
+"""Hold the Triton kernels to their definitions, and models on them, compiled or not, to plain forward passes."""
 
 import sys
 from functools import partial
@@ -9,8 +9,11 @@ from torch._dynamo.testing import CompileCounter
 
 from monitor.answerer import Request
 from monitor.engine import kernel
+from monitor.engine.backbone import Backbone
+from monitor.engine.delta_kernel import KernelDeltaRule
 from monitor.engine.loading import load_engine
 from monitor.engine.trie import Prompt, build_trie
+from tests.engine.delta_check import assert_matches_definition
 from tests.engine.plain import QUESTIONS, STATES, Plain, values
 from tests.engine.tries import dense_attention
 
@@ -28,10 +31,10 @@ def assert_matches_dense(device, dtype, dim, window, heads=2):
     torch.testing.assert_close(found.cpu().float(), expected, atol=_TOLERANCES[dtype], rtol=0)
 
 
-def check_a_model(folder):
-    engine, plain = load_engine(folder, dtype="float32"), Plain(folder)
-    backbone, graphs = engine.backbone, CompileCounter()
-    backbone.path = backbone._trie_path(kernel=True)
+def check_a_model(folder, dtype, path, kinds_of_layer):
+    engine, plain = load_engine(folder, dtype=dtype), Plain(folder)
+    backbone, graphs, tolerance = engine.backbone, CompileCounter(), 1e-4 if dtype == "float32" else 1e-2
+    backbone.path = path(backbone, kernel=True)
     torch.compile = partial(torch.compile, backend=graphs, fullgraph=True)
     for compiled in (False, True):
         if compiled:
@@ -39,9 +42,11 @@ def check_a_model(folder):
             backbone.compile()
         for state, reply in zip(STATES[1:3], engine.answer([Request(s, QUESTIONS) for s in STATES[1:3]]), strict=True):
             for name, answer in reply.windows[0].items():
-                np.testing.assert_allclose(values(answer), plain.read(state, QUESTIONS[name])[0], atol=1e-4)
+                np.testing.assert_allclose(values(answer), plain.read(state, QUESTIONS[name])[0], atol=tolerance)
     list(backbone.run([Prompt(np.arange(5), [np.arange(2)])], [1]))  # a pack of one block
-    assert graphs.frame_count == 1, f"every layer and pack size should share one graph, not {graphs.frame_count}"
+    assert graphs.frame_count == kinds_of_layer, (
+        f"like layers and all packs share a graph: {graphs.frame_count}"
+    )
 
 
 if __name__ == "__main__":
@@ -56,5 +61,8 @@ if __name__ == "__main__":
             4,
             2,
         )  # the interpreter is slow on small ones
-    check_a_model(sys.argv[1])
-    print("the kernel agrees")
+    assert_matches_definition(KernelDeltaRule, place, torch.float16, 8, 12)
+    assert_matches_definition(KernelDeltaRule, place, torch.float16, 32, 80, repeats=True)
+    check_a_model(sys.argv[1], "float32", Backbone._trie_path, 1)
+    check_a_model(sys.argv[2], "float16", Backbone._hybrid_path, 2)
+    print("the kernels agree")

@@ -1,17 +1,10 @@
 """The packed path for hybrid models gives what one plain forward pass per question gives."""
 
-import os
-import subprocess
-import sys
 from functools import partial
-from importlib.util import find_spec
-from itertools import pairwise
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
-from torch.nn import functional
 from transformers import AutoModelForCausalLM
 
 from monitor.engine import delta
@@ -21,6 +14,7 @@ from monitor.engine.decoder import FINAL, Decoder
 from monitor.engine.paths import BranchPath, RowPath, TriePath
 from monitor.engine.recurrent import HybridPath, parents
 from monitor.engine.trie import Prompt, build_trie
+from tests.engine.delta_check import assert_matches_definition
 from tests.engine.tries import random_prompts, sees
 from tests.tiny import save_tiny_model
 
@@ -169,59 +163,6 @@ def test_short_shared_openings_add_no_levels():
     assert list(map(len, delta.plan_batches(parent, at_once=32))) == [1, 5, 32, 28]
 
 
-def token_by_token(q, k, v, g, beta, *, initial_state, output_final_state, use_qk_l2norm_in_kernel, **layout):
-    """A stand-in for fla's `chunk_gated_delta_rule`, to its documented shapes."""
-    assert use_qk_l2norm_in_kernel and len(q) == 1 and initial_state.dtype == torch.float32
-    assert set(layout) == {"cu_seqlens", "cu_seqlens_cpu", "chunk_indices"}
-    q, k = (functional.normalize(x[0], dim=2).repeat_interleave(v.shape[2] // x.shape[2], 1) for x in (q, k))
-    out, states = torch.full_like(v, torch.nan), initial_state.clone()
-    for state, bounds in zip(states, pairwise(layout["cu_seqlens"].tolist()), strict=True):
-        for t in range(*bounds):
-            state *= g[0, t, :, None, None].exp()
-            error = v[0, t] - torch.einsum("hk,hkv->hv", k[t], state)
-            state += torch.einsum("h,hk,hv->hkv", beta[0, t], k[t], error)
-            out[0, t] = torch.einsum("hk,hkv->hv", q[t], state) / q.shape[2] ** 0.5
-    return out, states if output_final_state else None
-
-
-def assert_fla_matches_torch(device, dtype, tolerance):
-    parent = np.arange(-1, 109)
-    parent[[74, 95, 100]] = 69, 91, -1
-    torch.manual_seed(0)
-    qk, v, beta = (
-        x.to(device, dtype) for x in (torch.randn(112, 2, 1, 16), torch.randn(112, 2, 32), torch.rand(112, 2))
-    )
-    found = []
-    for suits in (True, False):
-        with pytest.MonkeyPatch.context() as patch, torch.inference_mode():
-            patch.setattr(delta, "_suits_fla", lambda *_, suits=suits: suits)
-            found.append(delta.DeltaRule(parent, 112, device, dtype)(qk, v, -beta.float() / 20, beta))
-    torch.testing.assert_close(*found, atol=tolerance, rtol=0)
-
-
-def test_the_call_to_fla_against_a_stand_in(monkeypatch):
-    monkeypatch.setitem(sys.modules, "fla.ops.gated_delta_rule", SimpleNamespace(chunk_gated_delta_rule=token_by_token))
-    monkeypatch.setitem(sys.modules, "fla.ops.utils", SimpleNamespace(prepare_chunk_indices=lambda *_, **__: None))
-    assert_fla_matches_torch(CPU, torch.float32, 1e-5)
-
-
-@pytest.mark.skipif(not find_spec("fla"), reason="needs the `fla` extra")
-def test_the_call_to_fla_itself():
-    if torch.cuda.is_available():
-        assert_fla_matches_torch(torch.device("cuda"), torch.bfloat16, 2e-2)
-    else:  # Triton reads its interpreter switch at import, hence a process of its own
-        command = [sys.executable, "-m", "tests.engine.test_recurrent"]
-        done = subprocess.run(command, env=os.environ | {"TRITON_INTERPRET": "1"}, capture_output=True, text=True)
-        assert done.stdout.endswith("fla agrees\n"), done.stderr
-
-
-if __name__ == "__main__":
-    import triton.language as tl
-    from fla.ops.common import chunk_delta_h
-    from triton.runtime.autotuner import Autotuner
-
-    # Compiled, a loop's counter is a tensor, and fla relies on that.
-    chunk_delta_h.range = lambda *bounds: (tl.full([], n, tl.int32) for n in range(*bounds))
-    Autotuner._bench = lambda *_, **__: [0.0]  # there is no card to time, so it takes the first configuration
-    assert_fla_matches_torch(CPU, torch.float32, 1e-5)
-    print("fla agrees")
+@pytest.mark.parametrize("repeats", [False, True])
+def test_the_rule_equals_its_definition(repeats):
+    assert_matches_definition(delta.DeltaRule, CPU, torch.float32, 8, 12, repeats)

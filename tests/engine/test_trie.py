@@ -11,6 +11,7 @@ from monitor.engine import attention
 from monitor.engine.cpu.attention import CpuAttention
 from monitor.engine.trie import Prompt, build_trie, plan_packs
 from tests.engine.tries import dense_attention, random_case, random_prompts, sees
+from tests.tiny import save_tiny_model
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -75,9 +76,9 @@ def test_tokens_attend_at_any_depth_and_on_a_cpu_some_can_alone(window):
 
 
 @pytest.mark.skipif(not find_spec("triton"), reason="Triton is for Linux only")
-def test_the_kernel(tiny_model):
+def test_the_kernels(tiny_model, tmp_path):
     """Triton reads its interpreter switch at import, hence a process of its own."""
     env = os.environ | ({} if torch.cuda.is_available() else {"TRITON_INTERPRET": "1"})
-    command = [sys.executable, "-m", "tests.engine.kernel_check", tiny_model]
+    command = [sys.executable, "-m", "tests.engine.kernel_check", tiny_model, save_tiny_model(tmp_path, "qwen3_5_text")]
     done = subprocess.run(command, env=env, capture_output=True, text=True)
-    assert done.stdout.endswith("the kernel agrees\n"), done.stderr
+    assert done.stdout.endswith("the kernels agree\n"), done.stderr
