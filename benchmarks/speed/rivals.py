@@ -66,7 +66,7 @@ class Rivals:
         return yes
 
     def dense_tree_mask(self, prefixes: list[str], batch: int) -> torch.Tensor:
-        """A row for each state, with all its questions. It is wrong for sliding windows and recurrent layers."""
+        """A row for each state, with all its questions. It is wrong for recurrent layers."""
         asked, device, yes = self.tokenizer(self.suffixes).input_ids, self.model.device, self._empty(prefixes)
         ids = torch.tensor([id for question in asked for id in question], device=device)
         owner = torch.tensor([n for n, question in enumerate(asked, 1) for _ in question], device=device)
@@ -77,10 +77,14 @@ class Rivals:
             real = inputs.attention_mask
             owners = torch.cat([real - 1, owner.expand(len(rows), -1)], 1)  # -1 is padding and 0 the state
             mask = ((owners[:, None] == 0) | (owners[:, None] == owners[..., None])).tril()[:, None]
+            positions, masks = torch.cat([_positions(real), real.sum(1, keepdim=True) + offset], 1), mask
+            if window := getattr(self.model.config, "sliding_window", None):
+                near = positions[:, None, :, None] < positions[:, None, None, :] + window
+                masks = {"full_attention": mask, "sliding_attention": mask & near}
             hidden = self.decoder(
                 input_ids=torch.cat([inputs.input_ids, ids.expand(len(rows), -1)], 1),
-                position_ids=torch.cat([_positions(real), real.sum(1, keepdim=True) + offset], 1),
-                attention_mask=mask,
+                position_ids=positions,
+                attention_mask=masks,
                 use_cache=False,
             )[0]
             yes[rows] = self._yes(hidden[:, tips])

@@ -46,6 +46,7 @@ class Workload:
     questions: dict[str, Noul]
     prefixes: list[str]
     suffixes: list[str]
+    mean_tokens: int
 
 
 def random_model(shape: str, dtype: torch.dtype, device: torch.device) -> tuple[Any, Any]:
@@ -92,4 +93,4 @@ def standard_workload(tokenizer: Any, states: int, mean_tokens: int = MEAN_STATE
     rows = [{"prompt": words(n // 2), "response": words(n - n // 2)} for n in lengths]
     framing = len(tokenizer.encode(suffix(Noul("w0")))) - 1
     questions = {f"q{n}": Noul(words(length - framing)) for n, length in enumerate(QUESTION_TOKENS)}
-    return Workload(rows, questions, list(map(prefix, rows)), list(map(suffix, questions.values())))
+    return Workload(rows, questions, list(map(prefix, rows)), list(map(suffix, questions.values())), mean_tokens)

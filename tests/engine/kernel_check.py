@@ -44,9 +44,7 @@ def check_a_model(folder, dtype, path, kinds_of_layer):
             for name, answer in reply.windows[0].items():
                 np.testing.assert_allclose(values(answer), plain.read(state, QUESTIONS[name])[0], atol=tolerance)
     list(backbone.run([Prompt(np.arange(5), [np.arange(2)])], [1]))  # a pack of one block
-    assert graphs.frame_count == kinds_of_layer, (
-        f"like layers and all packs share a graph: {graphs.frame_count}"
-    )
+    assert graphs.frame_count == kinds_of_layer, f"like layers and all packs share a graph: {graphs.frame_count}"
 
 
 if __name__ == "__main__":

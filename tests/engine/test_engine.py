@@ -198,5 +198,6 @@ def test_the_speed_script_runs_on_a_bare_image_and_its_rivals_agree_with_us(tmp_
     script = f"{absent}; runpy.run_module('benchmarks.speed', run_name='__main__')"
     subprocess.run([sys.executable, "-c", script, *options], check=True)
     report = json.loads((tmp_path / "speed.json").read_text())
-    differences = [r["largest_difference"] for r in report["shapes"]["tiny"].values() if "largest_difference" in r]
+    results = report["shapes"]["tiny"]["642"].values()
+    differences = [result["largest_difference"] for result in results if "largest_difference" in result]
     assert len(differences) == 4 and max(differences) < (1e-4 if report["dtype"] == "float32" else 0.02)
