@@ -1,9 +1,9 @@
 """The plainest head: ask the question, and read the model's own probabilities of the label tokens."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, chain, islice, product
+from itertools import chain, islice, product
 from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
@@ -36,6 +36,11 @@ class Asked:
     @cached_property
     def tokens(self) -> int:
         return sum(map(len, self.branches))
+
+    @cached_property
+    def layout(self) -> Hashable:
+        """The same for questions whose answers are read alike, as all yes-or-no questions are."""
+        return self.label_ids.tobytes(), self.label_starts.tobytes(), self.places.tobytes()
 
 
 class LabelHead:
@@ -73,24 +78,34 @@ class LabelHead:
 
         def each() -> Iterator[Answer | None]:
             logits, totals = (x.numpy().astype(np.float64) for x in read().values())
-            by_branch, starts = logits - totals[:, None], accumulate((len(one.branches) for one in asked), initial=0)
-            for one, start in zip(asked, starts, strict=False):
-                yield self._answer(one, by_branch[start : start + len(one.branches), ids.searchsorted(one.label_ids)])
+            by_branch, starts = logits - totals[:, None], np.cumsum([0, *(len(one.branches) for one in asked)])
+            alike: dict[Hashable, list[int]] = {}
+            for number, one in enumerate(asked):
+                alike.setdefault(one.layout, []).append(number)
+            found: dict[int, Answer | None] = {}
+            for numbers in alike.values():
+                first = asked[numbers[0]]
+                rows = starts[numbers, None] + np.arange(len(first.branches))
+                own = by_branch[rows[..., None], ids.searchsorted(first.label_ids)]
+                found.update(zip(numbers, self._answers([asked[number] for number in numbers], own), strict=True))
+            yield from (found[number] for number in range(len(asked)))
 
         return each()
 
-    def _answer(self, asked: Asked, log_probabilities: NDArray[np.float64]) -> Answer | None:
-        if not np.isfinite(log_probabilities).all():
-            return None
-        by_label = np.logaddexp.reduceat(log_probabilities, asked.label_starts, axis=1)
-        by_outcome = by_label[np.arange(len(by_label))[:, None], asked.places]
-        weights = np.exp((by_outcome - by_outcome.max(1, keepdims=True)) / self.temperature)
-        by_order = weights / weights.sum(1, keepdims=True)
-        mean = by_order.mean(0)
-        notes = {"source": "labels", "label_mass": min(1.0, float(np.exp(by_label).sum()) / len(by_label))}
-        if len(by_order) > 1:
-            notes["flip_rate"] = float((by_order.argmax(1) != mean.argmax()).mean())
-        return Answer.of(asked.question, mean, **notes)
+    def _answers(self, alike: Sequence[Asked], log_probabilities: NDArray[np.float64]) -> Iterator[Answer | None]:
+        """For questions of one layout, from [questions, branches, label tokens]."""
+        finite, places = np.isfinite(log_probabilities).all((1, 2)), alike[0].places
+        by_label = np.logaddexp.reduceat(np.nan_to_num(log_probabilities, posinf=0, neginf=0), alike[0].label_starts, 2)
+        by_outcome = np.take_along_axis(by_label, places[None], 2)
+        weights = np.exp((by_outcome - by_outcome.max(2, keepdims=True)) / self.temperature)
+        by_order = weights / weights.sum(2, keepdims=True)
+        means, masses = by_order.mean(1), np.exp(by_label).sum((1, 2)) / len(places)
+        flips = (by_order.argmax(2) != means.argmax(1)[:, None]).mean(1)
+        for one, is_finite, mean, mass, flip in zip(alike, finite, means, masses.tolist(), flips.tolist(), strict=True):
+            notes = {"source": "labels", "label_mass": min(1.0, mass)} | (
+                {"flip_rate": flip} if len(places) > 1 else {}
+            )
+            yield Answer.of(one.question, mean, **notes) if is_finite else None
 
     def _spellings(self, label: str) -> set[int]:
         # Two-letter labels keep their case: "as" and "As" are words, or other labels.
