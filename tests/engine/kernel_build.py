@@ -1,12 +1,14 @@
-"""Compile the kernel for a card that need not be present, exactly as `tree_attention` would launch it there.
+"""Compile the kernels for a card that need not be present, exactly as they would be launched there.
 
-`python -m tests.engine.kernel_build` does so for every card, head size, dtype and window, in about two minutes.
+`python -m tests.engine.kernel_build` builds attention for every card, head size, dtype and window, in two minutes.
 """
 
 import re
 import subprocess
 import tempfile
 from collections import defaultdict
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import product
 from types import SimpleNamespace
 from typing import NamedTuple
@@ -17,10 +19,12 @@ import torch
 import triton
 from triton.backends.compiler import GPUTarget
 
-from monitor.engine import kernel
+from monitor.engine import delta_kernel, kernel
+from monitor.engine.recurrent import parents
 from monitor.engine.trie import Prompt, build_trie
 
 SHARED_BYTES = {80: 166_912, 89: 101_376, 90: 232_448}  # that one block may use, by compute capability; 86 is as 89
+_TRIE = build_trie([Prompt(np.arange(300))], kernel.QUERY_BLOCK)
 
 
 class Build(NamedTuple):
@@ -32,23 +36,42 @@ class Build(NamedTuple):
 
 
 def build(card, dim, dtype, window):
+    plan = kernel.KernelAttention(_TRIE, "cpu").plan
+    q, k = (torch.empty(len(plan[0]), count, dim, dtype=dtype) for count in (32, 8))
+    with _only_compiling(card, kernel._kernel) as built:
+        kernel.tree_attention(q, k, k, plan, 0.1, window)
+    return _describe(*built)
+
+
+def build_delta(card):
+    """Its three kernels, in the sizes of Qwen3.5-27B."""
+    size = len(_TRIE.tokens)
+    rule, gates = delta_kernel.KernelDeltaRule(parents(_TRIE), size, 4, "cpu"), torch.empty(size, 48)
+    mixed, weight = torch.empty(size, 10_240).bfloat16(), torch.empty(10_240, 4).bfloat16()
+    with _only_compiling(card, delta_kernel._convolve, delta_kernel._within_chunks, delta_kernel._walk) as built:
+        rule(mixed, weight, gates, gates.bfloat16(), 16, 128, 128)
+    return list(map(_describe, built))
+
+
+@contextmanager
+def _only_compiling(card, *kernels):
     driver = SimpleNamespace(
         get_current_device=lambda: 0,
         get_current_stream=lambda _: 0,
         get_current_target=lambda: GPUTarget("cuda", card, 32),
     )
-    jit, built = kernel._kernel, []
-    run = jit.run
-    plan = kernel.KernelAttention(build_trie([Prompt(np.arange(300))], kernel.QUERY_BLOCK), "cpu").plan
-    q, k = (torch.empty(len(plan[0]), count, dim, dtype=dtype) for count in (32, 8))
-    with (
-        patch.object(triton.runtime.driver, "_active", driver),
-        patch.object(jit, "device_caches", defaultdict(jit.create_binder)),
-        patch.object(jit, "run", lambda *args, **options: built.append(run(*args, **options | {"warmup": True}))),
-        patch.object(kernel, "_shared_bytes", lambda _: SHARED_BYTES[card]),
-    ):
-        kernel.tree_attention(q, k, k, plan, 0.1, window)
-    return _describe(*built)
+
+    def compile_only(run, *args, **options):
+        built.append(run(*args, **options | {"warmup": True}))
+
+    built = []
+    with ExitStack() as patches:
+        patches.enter_context(patch.object(triton.runtime.driver, "_active", driver))
+        patches.enter_context(patch.object(kernel, "_shared_bytes", lambda _: SHARED_BYTES[card]))
+        for jit in kernels:
+            patches.enter_context(patch.object(jit, "device_caches", defaultdict(jit.create_binder)))
+            patches.enter_context(patch.object(jit, "run", partial(compile_only, jit.run)))
+        yield built
 
 
 def _describe(compiled):
