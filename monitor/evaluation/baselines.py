@@ -1,11 +1,13 @@
 """What a benchmark's labels give away to no understanding at all. Every score is out of fold, or NaN."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, cg
+from scipy.special import expit
 
 from monitor.arrays import Array
 from monitor.evaluation.metrics import auroc, has_both_classes
@@ -13,6 +15,7 @@ from monitor.evaluation.ngrams import character_counts, word_counts
 from monitor.evaluation.resampling import Folds, grouped_folds
 
 _REPEATS = 3
+_TOLERANCE, _MOST_STEPS = 1e-5, 100  # a fit takes under ten
 _KERNEL_ROWS = 500  # up to here, the rows' products with each other are far fewer numbers than their features
 
 
@@ -22,8 +25,6 @@ def baseline_scores(
     """By length, [rows], and by a logistic regression on TF-IDF, [rows, repeats]."""
     failed, features = np.asarray(labels, dtype=bool), tfidf_features(texts)
     kernel = _row_products(features) if len(texts) <= _KERNEL_ROWS else None
-    if kernel is None:
-        features.sort_indices()  # once, or every fit would
     repeats = [grouped_folds(failed, groups, seed=seed + repeat) for repeat in range(_REPEATS)]
     by_words = np.full((len(failed), _REPEATS), np.nan)
     for repeat, folds in enumerate(repeats):
@@ -31,9 +32,9 @@ def baseline_scores(
             if not has_both_classes(failed[train]):
                 continue
             if kernel is None:
-                by_words[test, repeat] = word_scores(features[train], failed[train], features[test], seed + repeat)
+                by_words[test, repeat] = word_scores(features[train], failed[train], features[test])
             else:
-                by_words[test, repeat] = _kernel_scores(kernel[:, train], failed[train], train, test)
+                by_words[test, repeat] = _kernel_scores(kernel, failed[train], train, test)
     return _length_scores(np.asarray(lengths), failed, repeats[0]), by_words
 
 
@@ -48,12 +49,10 @@ def _length_scores(lengths: Array, failed: Array, folds: Folds) -> Array:
     return scores
 
 
-def word_scores(known: Any, labels: ArrayLike, unknown: Any, seed: int = 0) -> Array:
-    from sklearn.linear_model import LogisticRegression  # over a second to import, which small sets need not pay
-
-    # Balanced, or the folds' differing base rates would outweigh what so regularised a model learns.
-    model = LogisticRegression(solver="liblinear", dual=True, class_weight="balanced", random_state=seed)
-    return model.fit(known, labels).predict_proba(unknown)[:, 1]
+def word_scores(known: Any, labels: ArrayLike, unknown: Any) -> Array:
+    """A logistic regression with a unit ridge, fitted to the `known` rows' features."""
+    shares = _shares(lambda x: known @ (x @ known), np.asarray(labels, dtype=bool))
+    return expit(unknown @ (shares @ known) + shares.sum())
 
 
 def _row_products(features: Any) -> Array:
@@ -63,22 +62,41 @@ def _row_products(features: Any) -> Array:
     return dense @ dense.T + (rare @ rare.T).toarray()
 
 
-def _kernel_scores(products: Array, labels: Array, train: Array, test: Array) -> Array:
-    """`word_scores`, from each row's products with the training rows.
+def _kernel_scores(kernel: Array, labels: Array, train: Array, test: Array) -> Array:
+    """`word_scores`, from the rows' products with each other."""
+    shares = _shares(kernel[np.ix_(train, train)].dot, labels)
+    return expit(kernel[np.ix_(test, train)] @ shares + shares.sum())
 
-    The steps are Newton's with the loss's greatest curvature, a quarter, so that each is sure to descend.
+
+def _shares(by_products: Callable[[Array], Array], labels: Array) -> Array:
+    """The coefficients are the training rows, summed in these shares. They are found by Newton's method.
+
+    `by_products` multiplies by the rows' products with each other. The intercept is one more feature.
     """
-    known, unknown = products[train] + 1, products[test] + 1  # the intercept is one more feature
+
+    def logits_of(shares: Array) -> Array:
+        return by_products(shares) + shares.sum()
+
+    def newton_step(roots: Array, slope: Array) -> Array:
+        system = LinearOperator((len(slope),) * 2, lambda x: x + roots * logits_of(roots * x), dtype=float)
+        return roots * cg(system, slope / roots, rtol=0.03)[0]
+
+    # Balanced, or the folds' differing base rates would outweigh what so regularised a model learns.
     weights = len(labels) / (2 * np.bincount(labels))[labels.astype(int)]
-    step = np.linalg.inv(np.eye(len(labels)) + weights[:, None] / 4 * known)
-    shares = np.zeros(len(labels))  # the coefficients are the training rows, summed in these shares
-    while abs(slope := weights * (labels - _sigmoid(known @ shares)) - shares).max() > 1e-9:
-        shares += step @ slope
-    return _sigmoid(unknown @ shares)
+    shares, logits, signs = np.zeros(len(labels)), np.zeros(len(labels)), 1 - 2 * labels
 
+    def loss(shares: Array, logits: Array) -> float:
+        return float(weights @ np.logaddexp(0, signs * logits) + shares @ logits / 2)
 
-def _sigmoid(logits: Array) -> Array:
-    return (1 + np.tanh(logits / 2)) / 2
+    for _ in range(_MOST_STEPS):
+        if abs(slope := weights * (labels - expit(logits)) - shares).max() < _TOLERANCE:
+            break
+        step = newton_step(np.sqrt(weights * expit(logits) * expit(-logits)), slope)
+        moved, most = logits_of(step), loss(shares, logits) + _TOLERANCE
+        while loss(shares + step, logits + moved) > most:
+            step, moved = step / 2, moved / 2
+        shares, logits = shares + step, logits + moved
+    return shares
 
 
 def tfidf_features(texts: Sequence[str]) -> Any:

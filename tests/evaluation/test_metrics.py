@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import rankdata
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import cohen_kappa_score, f1_score, roc_auc_score, roc_curve
 from sklearn.model_selection import StratifiedGroupKFold
 
@@ -141,14 +142,22 @@ def test_tfidf_features_are_those_of_scikit_learn():
     np.testing.assert_allclose(ours @ ours.T, plain @ plain.T)
 
 
+def by_scikit_learn(known, labels, unknown):
+    known, unknown = (np.pad(x.toarray(), ((0, 0), (0, 1)), constant_values=1) for x in (known, unknown))
+    model = LogisticRegression(solver="newton-cg", fit_intercept=False, class_weight="balanced", tol=1e-9)
+    return model.fit(known, labels).predict_proba(unknown)[:, 1]
+
+
 @pytest.mark.parametrize("every, cue", [(2, ""), (20, ""), (3, " a plain cue" * 9)])
-def test_small_sets_get_the_scores_of_scikit_learn(monkeypatch, every, cue):
+def test_small_and_large_sets_get_the_scores_of_scikit_learn(monkeypatch, every, cue):
     labels = np.arange(60) % every == 0
     texts = [text + cue * int(label) for text, label in zip(sentences(every, 40) + ["same"] * 20, labels, strict=True)]
-    _, fast = baselines.baseline_scores(texts, range(60), labels, range(60))
+    _, small = baselines.baseline_scores(texts, range(60), labels, range(60))
     monkeypatch.setattr(baselines, "_KERNEL_ROWS", 0)
+    _, large = baselines.baseline_scores(texts, range(60), labels, range(60))
+    monkeypatch.setattr(baselines, "word_scores", by_scikit_learn)
     _, plain = baselines.baseline_scores(texts, range(60), labels, range(60))
-    assert abs(fast - plain).max() < 1e-4
+    assert max(abs(small - plain).max(), abs(large - plain).max()) < 1e-4
 
 
 def test_tfidf_finds_a_cue_but_cannot_memorise_groups():
