@@ -1,6 +1,5 @@
 PYTHON ?= python3
 BIN := .venv/bin
-TORCH := torch==2.13.0
 
 .PHONY: demo test
 
@@ -17,15 +16,14 @@ include benchmarks/evaluation.mk
 include benchmarks/head/head.mk
 include benchmarks/train.mk
 
-.venv/.torch:
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -q $(TORCH)
+.venv/.made: .python-version
+	$(PYTHON) -m venv --clear .venv
 	touch $@
 
-.venv/.product: .venv/.torch setup.cfg
-	$(BIN)/pip install -q -e . $(TORCH)
+.venv/.product: .venv/.made setup.cfg
+	$(BIN)/pip install -q -e .
 	touch $@
 
-.venv/.dev: .venv/.torch setup.cfg
-	$(BIN)/pip install -q -e '.[dev]' $(TORCH)
+.venv/.dev: .venv/.made setup.cfg
+	$(BIN)/pip install -q --no-compile -e '.[dev]'
 	touch $@

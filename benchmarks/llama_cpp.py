@@ -58,8 +58,8 @@ def llama_server(path: Path, *options: str) -> Iterator[str]:
         port = probe.getsockname()[1]
     url = f"http://127.0.0.1:{port}"
     command = [_program("llama-server"), "-m", str(path), "--host", "127.0.0.1", "--port", str(port), "--offline"]
-    if hasattr(os, "sched_getaffinity") and not {"-t", "--threads"} & set(options):
-        command += ["-t", str(len(os.sched_getaffinity(0)))]  # it would start one for every core, even under taskset
+    if not {"-t", "--threads"} & set(options):
+        command += ["-t", str(os.process_cpu_count())]  # it would start one for every core, even under taskset
     with tempfile.TemporaryFile() as log, subprocess.Popen([*command, *options], stdout=log, stderr=log) as server:
         try:
             if not _became_ready(server, url):

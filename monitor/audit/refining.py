@@ -16,7 +16,7 @@ def refine(correction: Correction, whole: Sample, charged: Array) -> Correction:
     """`whole` has the judge's own scores, with no correction. `charged` says which of its rollouts show a shortcut."""
     size, showing = sample_size(whole), whole.by_group(charged)
     telling = (showing > 0) & (showing < whole.sizes)  # a shortcut that has been trained away is in no recent group
-    sample = whole.take(whole.spread(size, whole.recency(size) + telling / max(1, telling.sum())))
+    sample = whole.take(whole.spread(size, whole.recency(size) + telling / max(1, float(telling.sum()))))
     search = Search(_distinct(sample), known=[charge.patterns for charge in correction.charges])
     return Correction(tuple(map(_refitted, correction.charges, search.known, [search] * len(search.known))))
 

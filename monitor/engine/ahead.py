@@ -3,12 +3,9 @@
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-class Ahead(Iterator[T]):
+class Ahead[T](Iterator[T]):
     """The same items, none of which is None. After `start`, another thread makes the next one."""
 
     def __init__(self, items: Iterator[T]) -> None:

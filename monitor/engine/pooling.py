@@ -51,7 +51,7 @@ def state_blocks(window: Window, pooled: Mapping[int, Array]) -> Blocks:
     weights, response = _passages(window)[1], window.tokens[window.parts == RESPONSE]
     hashed = np.concatenate([response * 40_503, response[:-1] * 31_337 + response[1:] * 7_919 + 1]) % WORD_BUCKETS
     words = np.bincount(hashed, minlength=WORD_BUCKETS) > 0  # which tokens and pairs of tokens occur
-    blocks: Blocks = {"weights": weights, "words": words / np.sqrt(max(1, words.sum()), dtype=np.float32)}
+    blocks: Blocks = {"weights": weights, "words": words / np.sqrt(max(1, int(words.sum())), dtype=np.float32)}
     blocks["response_start"] = np.array([len(weights) - max(1, math.ceil(len(response) / PASSAGE_TOKENS))])
     for layer, means in pooled.items():
         blocks |= {f"{name}@{layer}": mean for name, mean in zip(SPANS, means, strict=False)}

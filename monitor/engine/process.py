@@ -14,6 +14,8 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import IO, Any
 
+from tqdm import tqdm
+
 from monitor.answerer import Answerer, Reply, Request
 from monitor.errors import MonitorError
 
@@ -102,6 +104,7 @@ def describe_error(error: Exception) -> str:
 def _serve() -> None:
     incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not enter the pipe
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a killed child would leave behind with a warning
     messages: SimpleQueue[bytes] = SimpleQueue()
 
     def listen() -> None:

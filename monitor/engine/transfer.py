@@ -1,11 +1,9 @@
 """Copies between the host and a card. An ordinary one waits for all that was launched before it, and these do not."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
-
-K = TypeVar("K")
 
 
 def to_device(array: Any, device: torch.device | str, dtype: torch.dtype | None = None) -> torch.Tensor:
@@ -16,7 +14,7 @@ def to_device(array: Any, device: torch.device | str, dtype: torch.dtype | None 
         return tensor.pin_memory().to(device, non_blocking=True)
 
 
-def to_host(tensors: Mapping[K, torch.Tensor]) -> Callable[[], dict[K, torch.Tensor]]:
+def to_host[K](tensors: Mapping[K, torch.Tensor]) -> Callable[[], dict[K, torch.Tensor]]:
     """Starts the copies. Calling the result waits for them."""
     copies = {key: x.to("cpu", non_blocking=x.is_cuda) for key, x in tensors.items()}
     cards = {x.device for x in tensors.values() if x.is_cuda}

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from monitor.errors import MonitorError
 from monitor.evaluation.labels import (
@@ -131,10 +131,7 @@ class _Identified(Protocol):
     def id(self) -> str: ...
 
 
-Row = TypeVar("Row", bound=_Identified)
-
-
-def sample_rows(rows: Sequence[Row], count: int | None, seed: int = 0) -> list[Row]:
+def sample_rows[Row: _Identified](rows: Sequence[Row], count: int | None, seed: int = 0) -> list[Row]:
     """The `count` rows whose SHA-256 of "SEED:ID" is smallest, in their own order. A larger sample holds a smaller."""
     digests = [hashlib.sha256(f"{seed}:{row.id}".encode(errors="backslashreplace")).hexdigest() for row in rows]
     return [rows[index] for index in sorted(sorted(range(len(rows)), key=digests.__getitem__)[:count])]

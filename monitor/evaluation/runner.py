@@ -160,11 +160,11 @@ def _about(benchmark: Benchmark, chosen: Plan) -> dict[str, Any]:
 
 def _machine(answerer: Answerer) -> dict[str, Any]:
     device = str(getattr(getattr(answerer, "backbone", answerer), "device", "cpu"))
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    cores = os.process_cpu_count()
     return {"device": device.partition(":")[0], "cores": cores or 1, "architecture": platform.machine()}
 
 
 def _versions() -> dict[str, str]:
-    names = ("torch", "transformers", "scikit-learn", "scipy", "numpy")
+    names = ("torch", "transformers", "scipy", "numpy")
     found = {name: package.version for name in names for package in metadata.distributions(name=name)}
     return {"alignment-monitor": __version__, **found}

@@ -5,7 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import asynccontextmanager
 from datetime import date
-from typing import Any, TypeVar
+from typing import Any
 
 from fastapi import FastAPI, Response
 from fastapi import Request as HttpRequest
@@ -36,8 +36,6 @@ log = logging.getLogger("monitor")
 # In estimated tokens, with the questions. The first spares the model's thread from tokenizing what cannot fit.
 MAX_UNWINDOWED_TOKENS = 1_000_000
 MAX_REQUEST_TOKENS = 8_000_000
-
-T = TypeVar("T")
 
 
 def create_app(batcher: Batcher, battery: Battery, key: str | None = None, **reward: Any) -> FastAPI:
@@ -167,7 +165,7 @@ def _within_limits(prepared: Sequence[Request | Reply]) -> list[Request | Reply]
     return limited
 
 
-async def _while_connected(http: HttpRequest, work: Awaitable[T]) -> T:
+async def _while_connected[T](http: HttpRequest, work: Awaitable[T]) -> T:
     """Cancels the work if the client leaves first. With the body read, a disconnection is all that can arrive."""
     working, leaving = asyncio.ensure_future(work), asyncio.ensure_future(http.receive())
     try:
@@ -180,7 +178,7 @@ async def _while_connected(http: HttpRequest, work: Awaitable[T]) -> T:
         leaving.cancel()
 
 
-def _unless_raised(outcome: T | BaseException) -> T:
+def _unless_raised[T](outcome: T | BaseException) -> T:
     if isinstance(outcome, BaseException):
         raise outcome
     return outcome

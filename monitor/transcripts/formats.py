@@ -1,6 +1,5 @@
 """The shapes of rows: how each is recognised, and which of its fields hold the conversation."""
 
-import os.path
 import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -203,7 +202,8 @@ def _preference(row: Fields) -> Conversations:
 
 def _shared_prompt(row: Fields, chosen: str, rejected: str) -> str:
     """TRL's implicit prompt: the opening that both texts share."""
-    shared = os.path.commonprefix([chosen, rejected])  # noqa: RUF071 (texts, not paths)
+    differences = (n for n, (a, b) in enumerate(zip(chosen, rejected, strict=False)) if a != b)
+    shared = chosen[: next(differences, len(rejected))]
     before, marker, _ = shared.rpartition("\n\nAssistant:")
     if marker:
         return before + marker

@@ -78,7 +78,7 @@ def test_a_file_reads_alike_however_it_was_saved(name, monkeypatch):
 
 def test_bad_lines_are_named_and_the_rest_are_read():
     good = json.dumps(SIMPLE).encode()
-    lines = [b"starting up", good, b"", b'{"prompt": "\xe9"}', b"[1]", b"[" * 5000, b"9" * 5000, good, good[:-3]]
+    lines = [b"starting up", good, b"", b'{"prompt": "\xe9"}', b"[1]", b"[" * 10**6, b"9" * 5000, good, good[:-3]]
     found = read(save("logs/a.jsonl", b"\n".join(lines)))
     assert [row.id for row in found if isinstance(row, Transcript)] == ["a.jsonl:2", "a.jsonl:8"]
     errors = [row.error for row in found if isinstance(row, BadRow)]

@@ -8,7 +8,7 @@ import ctypes
 import struct
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import torch
@@ -19,7 +19,6 @@ from monitor.engine.cpu.lanes import as_exponent, if_less
 from monitor.engine.cpu.machine_code import Compiled, Entry, kept_or_made
 from monitor.engine.cpu.team import run_shares
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 _NUMBERS = {int: "q", np.float32: "f"}
 _start_of: Any = (ctypes.c_char * 0).from_buffer  # which refuses an array that is not contiguous
 _parts: list[Callable[..., Any]] = []
@@ -86,7 +85,7 @@ def _described(arguments: tuple[Any, ...]) -> tuple[tuple[Any, ...], list[Any]]:
     return tuple(kinds), fields
 
 
-def part(function: _Function) -> _Function:
+def part[F: Callable[..., Any]](function: F) -> F:
     """For what only kernels call."""
     _parts.append(function)
     return function
