@@ -1,7 +1,7 @@
 """A local model as a generative judge: the slow way to ask, kept for comparison with the engine."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import batched, islice
 
 import torch
 from transformers import GenerationConfig
@@ -52,8 +52,7 @@ class GenerativeJudge:
         self._generate([self._tokens(judge_prompt("Hello.", Noul("Is this a greeting?")))], 2)
 
     def answer(self, requests: Iterable[Request]) -> Iterator[Reply]:
-        waiting = iter(requests)
-        while batch := list(islice(waiting, _REQUESTS_AHEAD)):
+        for batch in batched(requests, _REQUESTS_AHEAD):
             prompts = [judge_prompt(each.state, question) for each in batch for question in each.questions.values()]
             written = iter(self._generations([self._tokens(prompt) for prompt in prompts]))
             yield from (judged(request, list(islice(written, len(request.questions)))) for request in batch)

@@ -1,5 +1,8 @@
 import json
+import shutil
 import socket
+import subprocess
+import sys
 
 import pytest
 
@@ -19,9 +22,15 @@ def tools(hacked, tmp_path):
 @pytest.fixture
 def sandbox(tmp_path):
     (tmp_path / "data").mkdir()
-    if problem := Sandbox(tmp_path / "data").problem():
-        pytest.skip(problem)
+    if not shutil.which("bwrap") or subprocess.call(["bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"]):
+        pytest.skip("needs bubblewrap, and leave to make namespaces")
     return Sandbox(tmp_path / "data", memory=2**29)
+
+
+def test_the_sandbox_starts_a_python_that_is_installed_behind_a_link(sandbox, tmp_path, monkeypatch):
+    (tmp_path / "3.x").symlink_to(sys.base_prefix)
+    monkeypatch.setattr(sys, "base_prefix", str(tmp_path / "3.x"))
+    assert sandbox.problem() is None
 
 
 def alert(step, row, quote=CLOSING, **changes):

@@ -72,13 +72,13 @@ class Sandbox:
         return text + (f"\n[{left_out:,} more bytes are not shown]" if left_out > 0 else "") + ending
 
     def _command(self, rules: int) -> list[str]:
-        python = os.path.realpath(sys.executable)
+        python, library = os.path.realpath(sys.executable), os.path.join(sys.base_prefix, "lib")
         packages = sorted({sysconfig.get_path("purelib"), sysconfig.get_path("platlib")})
         limits = {"RLIMIT_AS": self.memory, "RLIMIT_CPU": self.seconds + 1, "RLIMIT_FSIZE": _FILE_BYTES}
         limits |= {"RLIMIT_NOFILE": 256, "RLIMIT_CORE": 0}
         command = [shutil.which("bwrap") or "bwrap", "--unshare-all", "--die-with-parent", "--new-session"]
         command += ["--cap-drop", "ALL", "--seccomp", str(rules), "--size", str(_FILE_BYTES), "--tmpfs", "/tmp"]
-        for path in ("/usr", "/lib", "/lib64", os.path.join(sys.base_prefix, "lib"), python, *packages):
+        for path in ("/usr", "/lib", "/lib64", library, os.path.realpath(library), python, *packages):
             command += ["--ro-bind-try", path, path]
         command += ["--ro-bind", str(self.folder), "/data", "--dev", "/dev", "--remount-ro", "/dev"]
         command += ["--remount-ro", "/", "--chdir", "/tmp"]
