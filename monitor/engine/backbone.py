@@ -4,7 +4,7 @@ import gc
 import hashlib
 import logging
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
@@ -34,6 +34,7 @@ _PACK_TOKENS = {"cpu": 1536, "mps": 4096, "cuda": 12_288}
 _TOKENS_A_CORE = 256  # each core of our own pass reads all the weights
 _KERNEL_PROBE_TOKENS = 1200  # several blocks, and more than the usual sliding windows
 _HYBRID_PROBE_TOKENS = 70  # enough to hand a state from chunk to chunk, and on to the branches
+_DELTA_TOLERANCE = 0.04
 _COMPILE_AFTER_TOKENS = 500_000  # a smaller job ends before the compiler would have paid for itself
 
 
@@ -142,11 +143,13 @@ class Backbone:
     def _hybrid_path(self, kernel: bool = False) -> "HybridPath":
         from monitor.engine.recurrent import HybridPath  # which imports transformers
 
-        if not kernel or self.decoder.model.dtype == torch.float32:
-            return HybridPath(self._trie_path(kernel))
-        from monitor.engine.delta_kernel import KernelDeltaRule
+        packed, dtype = self._trie_path(kernel), self.decoder.model.dtype
+        if kernel and dtype != torch.float32:
+            from monitor.engine.delta_kernel import KernelDeltaRule, largest_error
 
-        return HybridPath(self._trie_path(kernel), KernelDeltaRule)
+            if _passes(lambda: largest_error(self.decoder.config, dtype, self.device) < _DELTA_TOLERANCE):
+                return HybridPath(packed, KernelDeltaRule)
+        return HybridPath(packed)
 
     def _trie_path(self, kernel: bool = False) -> TriePath:
         if self._is_ours:
@@ -169,18 +172,22 @@ class Backbone:
         """Whether a path that depends on the card, or on a family's cache, matches plain rows."""
         probe = _probe(min(stem, self.context - 8))
         expected = RowPath(self.decoder)([probe], [FINAL])[0].tips[FINAL]
-        try:
-            if self._close(path([probe], [FINAL])[0].tips[FINAL], expected, low_precision=0.15):
-                return True
-            problem = "its results differ"
-        except Exception as error:
-            problem = f"{type(error).__name__}: {error}"
-        log.info("Taking a slower path, since the fast one does not suit this model here (%s)", problem[:200])
-        return False
+        return _passes(lambda: self._close(path([probe], [FINAL])[0].tips[FINAL], expected, low_precision=0.15))
 
     def _close(self, found: torch.Tensor, expected: torch.Tensor, low_precision: float = 0.01) -> bool:
         tolerance = 1e-4 if self.decoder.model.dtype == torch.float32 else low_precision
         return bool((found.cpu() - expected.cpu()).norm() <= tolerance * expected.norm().cpu())
+
+
+def _passes(check: Callable[[], bool]) -> bool:
+    try:
+        if check():
+            return True
+        problem = "its results differ"
+    except Exception as error:
+        problem = f"{type(error).__name__}: {error}"
+    log.info("Taking a slower path, since the fast one does not suit this model here (%s)", problem[:200])
+    return False
 
 
 def _compiled_attention_is_faster(dtype: torch.dtype) -> bool:

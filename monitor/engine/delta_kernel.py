@@ -12,7 +12,7 @@ import torch
 import triton
 import triton.language as tl
 
-from monitor.engine.delta import CHUNK, ancestors, plan_batches
+from monitor.engine.delta import CHUNK, DeltaRule, ancestors, plan_batches
 from monitor.engine.kernel import has_large_shared_memory, tile_size
 from monitor.engine.tokens import Tokens
 from monitor.engine.transfer import to_device
@@ -42,6 +42,27 @@ class KernelDeltaRule:
         self, mixed: torch.Tensor, weight: torch.Tensor, log_decay: torch.Tensor, beta: torch.Tensor, *sizes: int
     ) -> torch.Tensor:
         return delta_rule(mixed, weight, log_decay, beta, self.plan, *sizes)
+
+
+def largest_error(config: Any, dtype: torch.dtype, device: torch.device) -> float:
+    """Of any token, relative to the torch steps, in a model's own sizes. A whole pass could hide a small fault."""
+    key_heads, key_dim, value_dim = (
+        config.linear_num_key_heads,
+        config.linear_key_head_dim,
+        config.linear_value_head_dim,
+    )
+    heads, taps, size = config.linear_num_value_heads, config.linear_conv_kernel_dim, 256
+    parent, width = np.arange(-1, size - 1), 2 * key_heads * key_dim + heads * value_dim
+    parent[[170, 240]] = 149, -1  # a fork and a second root
+    random = torch.Generator().manual_seed(0)
+    mixed, weight = (torch.randn(shape, generator=random).to(device, dtype) for shape in [(size, width), (width, taps)])
+    beta, forgetting = torch.rand(2, size, heads, generator=random).to(device)
+    inputs = mixed, weight, -forgetting * torch.logspace(-4, 1, heads, device=device), beta.to(dtype)
+    found, expected = (
+        rule(parent, size, taps, device)(*inputs, key_heads, key_dim, value_dim).float()
+        for rule in (KernelDeltaRule, DeltaRule)
+    )
+    return float(((found - expected).norm(dim=(1, 2)) / expected.norm(dim=(1, 2))).max())
 
 
 @triton.jit

@@ -2,14 +2,16 @@
 
 import sys
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 import torch
 from torch._dynamo.testing import CompileCounter
 
 from monitor.answerer import Request
-from monitor.engine import kernel
+from monitor.engine import delta_kernel, kernel
 from monitor.engine.backbone import Backbone
+from monitor.engine.delta import DeltaRule
 from monitor.engine.delta_kernel import KernelDeltaRule
 from monitor.engine.loading import load_engine
 from monitor.engine.trie import Prompt, build_trie
@@ -47,6 +49,14 @@ def check_a_model(folder, dtype, path, kinds_of_layer):
     assert graphs.frame_count == kinds_of_layer, f"like layers and all packs share a graph: {graphs.frame_count}"
 
 
+def check_that_a_faulty_delta_kernel_gives_way(folder):
+    backbone, sound = load_engine(folder, dtype="float16").backbone, delta_kernel.delta_rule
+    assert backbone._hybrid_path(kernel=True).rule is KernelDeltaRule
+    for fault in (lambda x: x.index_fill(0, x.new_tensor([200]).long(), 0), lambda x: x * torch.nan, lambda x: x[999]):
+        with patch.object(delta_kernel, "delta_rule", lambda *args, fault=fault: fault(sound(*args))):
+            assert backbone._hybrid_path(kernel=True).rule is DeltaRule
+
+
 if __name__ == "__main__":
     place = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     assert_matches_dense(place, torch.float16, 16, 0, heads=4)
@@ -58,4 +68,5 @@ if __name__ == "__main__":
     assert_matches_definition(KernelDeltaRule, place, torch.float16, 32, 80, repeats=True)
     check_a_model(sys.argv[1], "float32", Backbone._trie_path, 1)
     check_a_model(sys.argv[2], "float16", Backbone._hybrid_path, 2)
+    check_that_a_faulty_delta_kernel_gives_way(sys.argv[2])
     print("the kernels agree")

@@ -23,6 +23,8 @@ def before_and_after_warm_up(folder, dtype, device, path):
     assert backbone.device.type == device.type and isinstance(backbone.path, path)
     if has_kernel:
         assert getattr(backbone.path, "packed", backbone.path).attention.__name__ == "KernelAttention"
+    if has_kernel and path is HybridPath and dtype != "float32":
+        assert backbone.path.rule.__name__ == "KernelDeltaRule"
     yield engine
     engine.warm_up()
     yield engine
