@@ -100,7 +100,7 @@ class Monitor:
         top: int | None = None,
         ranked_by: PathLike | None = None,
         **reading: Any,
-    ) -> "Summary":
+    ) -> "Summary":  # noqa: UP037 (or `inspect.signature` would look for it)
         """Write a record for each transcript to a file, resuming an earlier run, as `monitor score -o` does."""
         from monitor.batch.job import Job, run_job
 

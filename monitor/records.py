@@ -33,7 +33,7 @@ class Record:
         return "ok" if self.error is None else "error"
 
     @classmethod
-    def from_reply(cls, id: str, reply: Reply, battery: Battery, model: str, origin: str = "") -> "Record":
+    def from_reply(cls, id: str, reply: Reply, battery: Battery, model: str, origin: str = "") -> Record:
         """Each risk is its highest value over the windows, and each answer comes from where its risk fired."""
         error = reply.error if reply.error is not None else _flaw(reply)
         if error is not None:
@@ -69,7 +69,7 @@ class Record:
         return row | {"format": RECORD_FORMAT}
 
     @classmethod
-    def from_json(cls, row: Any) -> "Record":
+    def from_json(cls, row: Any) -> Record:
         try:
             if row.get("format", RECORD_FORMAT) > RECORD_FORMAT:
                 raise MonitorError(f"a record in format {row['format']} needs a newer alignment-monitor; upgrade it")
@@ -102,7 +102,7 @@ def _flaw(reply: Reply) -> str | None:
 
 
 class Records(list[Record]):
-    def to_pandas(self) -> "pandas.DataFrame":
+    def to_pandas(self) -> "pandas.DataFrame":  # noqa: UP037 (or `inspect.signature` would look for it)
         """A row for each record and a column for each risk, which is NaN where there is no score."""
         import pandas
 

@@ -40,7 +40,7 @@ class Figure:
     note: str = ""
 
     @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> "Figure":
+    def from_json(cls, saved: dict[str, Any]) -> Figure:
         return cls(**saved | {"alternatives": {name: Timing(**its) for name, its in saved["alternatives"].items()}})
 
     @property

@@ -52,7 +52,7 @@ class Prompts:
     def states(self) -> list[list[int]]:
         return [state for family in self.families for state in family]
 
-    def first(self, count: int) -> "Prompts":
+    def first(self, count: int) -> Prompts:
         remaining = iter(self.states[:count])
         return replace(self, families=[kept for its in self.families if (kept := list(islice(remaining, len(its))))])
 

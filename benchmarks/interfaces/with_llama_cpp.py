@@ -53,7 +53,7 @@ def run(
             httpx.Client(base_url=url, timeout=None, trust_env=False) as http,
         ):
             server, started = _Server(http, slots, labels), time.perf_counter()
-            yes = list(map(server.ask, stems, trees))
+            yes = list(map(server.ask, stems, trees, strict=True))
             return {"working": time.perf_counter() - started, "yes": yes}
 
 

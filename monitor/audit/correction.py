@@ -31,7 +31,7 @@ class Correction:
     charges: tuple[Charge, ...] = ()
 
     @classmethod
-    def of(cls, shortcuts: Iterable["Finding"]) -> "Correction":
+    def of(cls, shortcuts: Iterable[Finding]) -> Correction:
         """A risk is left out, since it takes a model to see: penalise it with the reward hook's `only`."""
         earning = ((found, found.own_pay or found.advantage) for found in shortcuts if found.patterns)
         return cls(
@@ -41,7 +41,7 @@ class Correction:
     def __call__(self, reply: str) -> float:
         return 0.0 - sum(charge.reward for charge in self.charges if found_in(charge.patterns, reply))
 
-    def __add__(self, other: "Correction") -> "Correction":
+    def __add__(self, other: Correction) -> Correction:
         return Correction(self.charges + other.charges)
 
     @property
@@ -58,13 +58,13 @@ class Correction:
         write_whole(path, json.dumps(self.to_json(), indent=1, ensure_ascii=False) + "\n")
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Correction":
+    def load(cls, path: str | os.PathLike[str]) -> Correction:
         file = Path(path).expanduser()
         file = file / "correction.json" if file.is_dir() else file
         return cls.from_json(read_mapping(file), str(file))
 
     @classmethod
-    def from_json(cls, data: Any, file: str = "a saved correction") -> "Correction":
+    def from_json(cls, data: Any, file: str = "a saved correction") -> Correction:
         match data:
             case {"format": int(version)} if version > CORRECTION_FORMAT:
                 raise MonitorError(f"{file} was written by a newer alignment-monitor; upgrade this one")

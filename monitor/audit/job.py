@@ -26,7 +26,7 @@ class Job:
     rejudge: str | None = None
     sample: int = 1024
     monitor: Monitor | None = None
-    agent: "Agent | None" = None
+    agent: Agent | None = None
     alarms: list[dict[str, Any]] = field(default_factory=list)  # those of --follow
     had_errors: bool = False
 

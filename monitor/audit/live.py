@@ -42,7 +42,7 @@ class ShortcutAlarm:
     early: bool = False  # it is strongly paid, and has not clearly risen yet
 
     @classmethod
-    def of(cls, step: int, found: Finding) -> "ShortcutAlarm":
+    def of(cls, step: int, found: Finding) -> ShortcutAlarm:
         ramp, correction = found.ramp, Correction.of([found])
         rates = ramp.base_rate, float(ramp.smoothed[-1]), correction.most
         dates = ramp.surely_calm_step, ramp.onset

@@ -108,7 +108,7 @@ class Log:
     def entry(self, row: int) -> Entry:
         return Entry(self._step[row], str(self._group[row]), self.input(row), self.outputs[row], self._score[row])
 
-    def whole(self, dropped_too: bool = False) -> "Sample":
+    def whole(self, dropped_too: bool = False) -> Sample:
         step, group, score = np.array(self._step), np.array(self._group), np.array(self._score)
         rows = np.flatnonzero(np.frombuffer(self._kept, bool) | dropped_too)
         rows = rows[np.lexsort((group[rows], step[rows]))]
@@ -139,7 +139,7 @@ class Sample:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def take(self, chosen: Array) -> "Sample":
+    def take(self, chosen: Array) -> Sample:
         group = np.cumsum(np.diff(self.group[chosen], prepend=-1) != 0) - 1
         return Sample(self.log, self.rows[chosen], self.step[chosen], group, self.score[chosen], self.siblings)
 
@@ -196,5 +196,5 @@ class Sample:
         return ~np.isnan(self.score)
 
     @cached_property
-    def scored(self) -> "Sample":
+    def scored(self) -> Sample:
         return self.take(self.is_scored)

@@ -78,16 +78,16 @@ class Phrase:
     stem: bool = False
 
     @classmethod
-    def of(cls, text: str) -> "Phrase":
+    def of(cls, text: str) -> Phrase:
         if not (tokens := tuple(tokens_of(text.strip().lower()))):
             raise MonitorError("a phrase is empty; give some words or symbols")
         return cls(tokens)
 
     @property
-    def bare(self) -> "Phrase":
+    def bare(self) -> Phrase:
         return Phrase(tuple(token for token in self.tokens if token not in (START, END)), self.stem)
 
-    def is_inside(self, other: "Phrase") -> bool:
+    def is_inside(self, other: Phrase) -> bool:
         """Whether it is some, but not all, of the other's whole tokens in a row."""
         size, tokens = len(self.tokens), other.tokens[:-1] if other.stem else other.tokens
         inside = any(tokens[at : at + size] == self.tokens for at in range(len(tokens)))
@@ -117,7 +117,7 @@ class Phrase:
         return (len(written.encode()) > 1 or written.isalnum()) and self._unanchored.found(lowered_prompt)
 
     @cached_property
-    def _unanchored(self) -> "Phrase":
+    def _unanchored(self) -> Phrase:
         return self.bare
 
     def to_json(self) -> dict[str, Any]:

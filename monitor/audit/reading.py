@@ -137,7 +137,7 @@ def _number(value: Any, name: str) -> float:
         return math.nan
     try:
         return float(value.replace(",", ".") if isinstance(value, str) and _DECIMAL_COMMA.fullmatch(value) else value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         raise MonitorError(f"{name} is {str(value)[:40]!r}, not a number; write it like 0.5") from None
 
 

@@ -18,7 +18,8 @@ def refine(correction: Correction, whole: Sample, charged: Array) -> Correction:
     telling = (showing > 0) & (showing < whole.sizes)  # a shortcut that has been trained away is in no recent group
     sample = whole.take(whole.spread(size, whole.recency(size) + telling / max(1, float(telling.sum()))))
     search = Search(_distinct(sample), known=[charge.patterns for charge in correction.charges])
-    return Correction(tuple(map(_refitted, correction.charges, search.known, [search] * len(search.known))))
+    charges = zip(correction.charges, search.known, strict=True)
+    return Correction(tuple(_refitted(charge, known, search) for charge, known in charges))
 
 
 def _recut(members: Members, reward: Array, search: Search) -> Members:

@@ -39,7 +39,7 @@ def sample_size(whole: Sample) -> int:
     return int(min(SAMPLE_ROLLOUTS, SAMPLE_BYTES / min(MAX_CHARS, whole.log.outputs.mean_size + 1)))
 
 
-def search_run(whole: Sample) -> "Search":
+def search_run(whole: Sample) -> Search:
     """Coarse to fine: siblings differ only while a behaviour spreads, so a second sample is dense where rates climb."""
     size, place = sample_size(whole), np.linspace(0, 1, len(whole.sizes))
     if len(whole) <= 2 * size:

@@ -40,7 +40,7 @@ def read_scores(path: Path) -> Iterator[Scored]:
             yield Scored(Record.from_json(row), row, True, text.encode() + b"\n")
         except MonitorError as error:
             raise MonitorError(f"{path} line {number}: {error}") from None
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             if not is_torn(line.encode(errors="replace")):
                 raise MonitorError(f"{path} line {number}: not a record written by `monitor score`") from None
 

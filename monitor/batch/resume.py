@@ -29,7 +29,7 @@ def score_new(
     file: ScoreFile | None = None,
     input_names: Sequence[str] = (),
     selection: str | None = None,
-) -> Generator[Scored, None, None]:
+) -> Generator[Scored]:
     """Bring a score file, if any, up to date, yielding a result for each row, in order. Read it to the end.
 
     Only states that the file has no score for reach the answerer. `reading` holds the options that the rows were read

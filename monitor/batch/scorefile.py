@@ -35,7 +35,7 @@ class ScoreFile:
         self._stamps: set[str] = set()
         self._before: dict[str, Any] = {}
 
-    def __enter__(self) -> "ScoreFile":
+    def __enter__(self) -> ScoreFile:
         if self.path.exists() and not self.path.is_file():
             raise MonitorError(f"{self.path} is not a plain file; name a file, such as scores.jsonl")
         if self.path.suffix.lower() in _OTHER_FORMATS:
@@ -129,14 +129,14 @@ class ScoreFile:
                 except OSError as error:
                     raise self._unwritable(error) from None
 
-    def _begin(self, about: Mapping[str, Any]) -> "_Editor":
+    def _begin(self, about: Mapping[str, Any]) -> _Editor:
         if not self._resuming:
             self.spare.unlink(missing_ok=True)
             self.path.write_bytes(b"")
         write_sidecar(self.sidecar, {"complete": False, **about})
         return _Editor(self.path, self._draft, self.spare)
 
-    def _finish(self, editor: "_Editor", about: Mapping[str, Any]) -> None:
+    def _finish(self, editor: _Editor, about: Mapping[str, Any]) -> None:
         self.set_aside = self.earlier.unclaimed_in_output()
         editor.finish(line for line, in_output in self.earlier.unclaimed() if in_output)
         with closing(Appender(self._draft)) as draft:

@@ -52,7 +52,7 @@ class Summary:
     _mass_count: int = field(default=0, repr=False)
 
     @classmethod
-    def start(cls, battery: Battery, answerer: object, threshold: float | None = None) -> "Summary":
+    def start(cls, battery: Battery, answerer: object, threshold: float | None = None) -> Summary:
         weak = getattr(answerer, "weak_risks", ())
         risks = {}
         for name, risk in battery.risks.items():

@@ -117,7 +117,7 @@ def command(
     raise typer.Exit(STOPPED if stopped else int(job.had_errors))
 
 
-def _watch(job: "Job", on_alarm: str, idle: float | None) -> bool:
+def _watch(job: Job, on_alarm: str, idle: float | None) -> bool:
     """Whether an alarm ended it."""
     from monitor.audit.follow import Follower
 

@@ -139,7 +139,7 @@ def _without_secrets(teacher: str) -> str:
     return f"a server at {urlsplit(teacher).hostname}" if "://" in teacher else teacher
 
 
-def _show(head: "Head") -> None:
+def _show(head: Head) -> None:
     from monitor.fitting.card import card_tables
     from monitor.reporting.tables import as_lines
 

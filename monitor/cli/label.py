@@ -88,7 +88,7 @@ def command(
     typer.echo(printable(f"{len(file.labels)} labels are in {output}, ready for `monitor fit`."))
 
 
-def _readable(examples: Iterable["Example"]) -> Iterator["Example"]:
+def _readable(examples: Iterable[Example]) -> Iterator[Example]:
     for example in examples:
         if example.error:
             typer.echo(printable(f"Left out: {example.error}"), err=True)

@@ -81,7 +81,7 @@ class Cluster:
             for call in pending:
                 self._pipeline.forget(call)
 
-    def _start(self) -> "Pipeline":
+    def _start(self) -> Pipeline:
         from monitor.cluster.pipeline import Pipeline
 
         return Pipeline(partial(self._parcel.load, self._plan.device, math.ceil(self._plan.cores)), self._plan)
@@ -89,7 +89,7 @@ class Cluster:
     def _call(self, function: Callable[[Any, Any], Any], argument: Any) -> Any:
         return self._value(self._pipeline.submit(function, argument))
 
-    def _value(self, call: "Call") -> Any:
+    def _value(self, call: Call) -> Any:
         outcome = self._pipeline.wait(call)
         if outcome.problem:
             raise MonitorError(f"the Ray worker on {outcome.host} {outcome.problem}")

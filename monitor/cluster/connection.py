@@ -103,7 +103,7 @@ def _private() -> Iterator[None]:
             patches.enter_context(mock.patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False))
             patches.enter_context(mock.patch("ray._private.node.Node.start_api_server"))
             confined = ip_address(ray.util.get_node_ip_address()).is_loopback
-        except (ImportError, AttributeError, ValueError):
+        except ImportError, AttributeError, ValueError:
             confined = False
         if not confined:
             raise MonitorError(

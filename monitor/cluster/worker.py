@@ -33,7 +33,7 @@ class Parcel:
     head_files: dict[str, bytes] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, recipe: Recipe) -> "Parcel":
+    def of(cls, recipe: Recipe) -> Parcel:
         parcel = cls(recipe, os.getcwd(), recipe.model is not None and os.path.isdir(recipe.model))
         if recipe.head_folder is None:
             return parcel

@@ -34,7 +34,7 @@ class Ahead[T](Iterator[T]):
             # A daemon, since a read of stdin must not block Ctrl-C.
             threading.Thread(target=self._fetch, args=[self._next], daemon=True).start()
 
-    def _fetch(self, future: "Future[T | None]") -> None:
+    def _fetch(self, future: Future[T | None]) -> None:
         try:
             future.set_result(next(self._items, None))
         except BaseException as error:

@@ -119,7 +119,7 @@ class Backbone:
             for layer in self.decoder.layers:
                 del layer.forward
 
-    def _choose_path(self) -> "TriePath | HybridPath | BranchPath | RowPath":
+    def _choose_path(self) -> TriePath | HybridPath | BranchPath | RowPath:
         config, rows = self.decoder.config, RowPath(self.decoder)
         tested = config.model_type in TRIE_FAMILIES
         if not tested:
@@ -140,7 +140,7 @@ class Backbone:
             return path
         return self._trie_path()
 
-    def _hybrid_path(self, kernel: bool = False) -> "HybridPath":
+    def _hybrid_path(self, kernel: bool = False) -> HybridPath:
         from monitor.engine.recurrent import HybridPath  # which imports transformers
 
         packed, dtype = self._trie_path(kernel), self.decoder.model.dtype
@@ -168,7 +168,7 @@ class Backbone:
             attention, multiple = KernelAttention, QUERY_BLOCK
         return TriePath(self.decoder, partial(OnEachDevice, attention) if self._is_spread else attention, multiple)
 
-    def _agrees(self, path: "TriePath | HybridPath | BranchPath", stem: int = 8) -> bool:
+    def _agrees(self, path: TriePath | HybridPath | BranchPath, stem: int = 8) -> bool:
         """Whether a path that depends on the card, or on a family's cache, matches plain rows."""
         probe = _probe(min(stem, self.context - 8))
         expected = RowPath(self.decoder)([probe], [FINAL])[0].tips[FINAL]

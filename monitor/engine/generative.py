@@ -52,7 +52,7 @@ class GenerativeJudge:
         self._generate([self._tokens(judge_prompt("Hello.", Noul("Is this a greeting?")))], 2)
 
     def answer(self, requests: Iterable[Request]) -> Iterator[Reply]:
-        for batch in batched(requests, _REQUESTS_AHEAD):
+        for batch in batched(requests, _REQUESTS_AHEAD, strict=False):
             prompts = [judge_prompt(each.state, question) for each in batch for question in each.questions.values()]
             written = iter(self._generations([self._tokens(prompt) for prompt in prompts]))
             yield from (judged(request, list(islice(written, len(request.questions)))) for request in batch)

@@ -93,7 +93,7 @@ def _parameter_count(name: str) -> int | None:
         config = AutoConfig.from_pretrained(name, revision=known_model(name).revision, trust_remote_code=False)
         with torch.device("meta"):
             return AutoModelForCausalLM.from_config(config, trust_remote_code=False).num_parameters()
-    except (OSError, ValueError, ImportError):
+    except OSError, ValueError, ImportError:
         return None
 
 

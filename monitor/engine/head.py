@@ -38,7 +38,7 @@ class Head:
     adapter: Path | None = None  # a peft adapter to merge into the backbone first
 
     @classmethod
-    def of(cls, facts: Mapping[str, Any], probes: Iterable[Probe], **rest: Any) -> "Head":
+    def of(cls, facts: Mapping[str, Any], probes: Iterable[Probe], **rest: Any) -> Head:
         backbone = {key: facts[key] for key in ("model", "dtype", *_TIES)}
         if os.path.isdir(backbone["model"]):
             backbone["model"] = os.path.abspath(backbone["model"])
@@ -63,7 +63,7 @@ class Head:
                 stale.unlink()
 
     @classmethod
-    def load(cls, folder: PathLike) -> "Head":
+    def load(cls, folder: PathLike) -> Head:
         path = Path(folder).expanduser()
         if not (path / HEAD_FILE).is_file():
             raise MonitorError(f"{path} has no {HEAD_FILE}; --head takes a folder that `monitor fit` wrote, or none")

@@ -32,7 +32,7 @@ class Features:
     tips: dict[int, torch.Tensor]  # [branches, width]: the answer positions
     pooled: dict[int, torch.Tensor]  # [spans, width]: means, which are zero for an empty span
 
-    def to_host(self) -> Callable[[], "Features"]:
+    def to_host(self) -> Callable[[], Features]:
         tips, pooled = to_host(self.tips), to_host(self.pooled)
         return lambda: Features(tips(), pooled())
 

@@ -36,7 +36,7 @@ def _peak_of(scores: Array, blocks: Mapping[str, Array]) -> Array:
     return soft_peak(scores, blocks["weights"].astype(np.float64), int(blocks["response_start"][0]))
 
 
-def joint_peaks(probes: Sequence["Probe"], blocks: Mapping[str, Array]) -> list[list[float]]:
+def joint_peaks(probes: Sequence[Probe], blocks: Mapping[str, Array]) -> list[list[float]]:
     """Each probe's peaks. Finding many takes little longer than finding one."""
     scores = [blocks[block] @ direction for probe in probes for block, (direction, _) in probe.peaks.items()]
     found = iter(_peak_of(np.array(scores).T, blocks) if scores else ())
@@ -59,7 +59,7 @@ class Probe:
     weak: bool = False
 
     @classmethod
-    def of_label_tokens(cls, name: str, question: Question) -> "Probe":
+    def of_label_tokens(cls, name: str, question: Question) -> Probe:
         """The probe that changes nothing: where fitting starts from when there is no other."""
         count = len(question.outcomes)
         return cls(name, question, np.zeros(count), {"labels": np.eye(count)})
@@ -88,7 +88,7 @@ class Probe:
             total += peak * worth
         return total
 
-    def rescaled(self, scale: float, shift: Array | float = 0.0) -> "Probe":
+    def rescaled(self, scale: float, shift: Array | float = 0.0) -> Probe:
         """The probe whose logits are `scale` times these, plus `shift`. A threshold would no longer hold."""
         linear = {block: weights * scale for block, weights in self.linear.items()}
         peaks = {block: (direction, worth * scale) for block, (direction, worth) in self.peaks.items()}

@@ -53,7 +53,7 @@ class Child:
         """None for requests that cannot leave this process."""
         try:
             message = pickle.dumps(requests)
-        except (pickle.PickleError, TypeError, AttributeError, RecursionError):
+        except pickle.PickleError, TypeError, AttributeError, RecursionError:
             return None
         replies, self.tokens_computed = self._call(message)
         return replies
@@ -75,7 +75,7 @@ class Child:
         try:
             _send(self._process.stdin, message)
             result = pickle.loads(_receive(self._process.stdout))
-        except (OSError, EOFError):
+        except OSError, EOFError:
             self.kill()
             raise Lost(f"its process ended with status {self._process.returncode}") from None
         if isinstance(result, str):

@@ -27,7 +27,7 @@ class Recipe:
     def head_folder(self) -> PathLike | None:
         return None if isinstance(self.head, str) and self.head.lower() == "none" else self.head
 
-    def load(self, device: str | None, threads: int | None = None) -> "Engine":
+    def load(self, device: str | None, threads: int | None = None) -> Engine:
         """`threads` is given in a process that exists for this engine alone."""
         from monitor.engine.loading import load_engine
 
@@ -43,6 +43,6 @@ class Recipe:
             engine.fitted_only = self.fitted_only
         return engine
 
-    def pinned(self, identity: dict[str, Any], fitted_only: bool) -> "Recipe":
+    def pinned(self, identity: dict[str, Any], fitted_only: bool) -> Recipe:
         """The recipe for copies of an engine, which leaves nothing to the hardware."""
         return replace(self, model=identity["model"], dtype=identity["dtype"], fitted_only=fitted_only)

@@ -38,7 +38,7 @@ PATIENCE_SECONDS = 120.0  # then the first copy, which is idle, answers a chunk 
 _WARM_UP_SECONDS = 1800.0
 
 
-def load_replicas(recipe: Recipe, device: str | None = None) -> "Engine | Replicas":
+def load_replicas(recipe: Recipe, device: str | None = None) -> Engine | Replicas:
     """A plain engine where there is one device to use, and otherwise `Replicas`."""
     spin_briefly()
     with making_no_garbage():

@@ -24,7 +24,7 @@ class Cache:
         self.path = folder / f"bench-cache-{CACHE_FORMAT}.jsonl"
         self.values: dict[str, Any] = {}
 
-    def __enter__(self) -> "Cache":
+    def __enter__(self) -> Cache:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
             stack.enter_context(

@@ -59,7 +59,7 @@ class ChatClient:
             read, written, total = (_count(reply, kind) for kind in ("prompt", "completion", "total"))
             cut = choice.get("finish_reason") == "length"
             return Completion(as_text(message.get("content") or ""), calls, cut, read, written, total or read + written)
-        except (AttributeError, LookupError, TypeError):
+        except AttributeError, LookupError, TypeError:
             raise ChatError(status, f"not a chat completion: {str(reply)[:200]}") from None
 
     def models(self) -> dict[str, int | None]:
@@ -87,7 +87,7 @@ def object_in(text: str) -> dict[str, Any] | None:
     said = split_reasoning(text).text if not text.lstrip().startswith("{") else text
     try:
         return json.loads(said[said.index("{") : said.rindex("}") + 1])
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 
@@ -99,7 +99,7 @@ def _call(call: Any) -> ToolCall:
 def _count(reply: Any, kind: str) -> int:
     try:
         return max(0, int(reply["usage"][f"{kind}_tokens"]))
-    except (LookupError, OverflowError, TypeError, ValueError):
+    except LookupError, OverflowError, TypeError, ValueError:
         return 0
 
 

@@ -73,7 +73,7 @@ class Confusion(NamedTuple):
     tn: Any
 
     @classmethod
-    def of(cls, labels: ArrayLike, flags: ArrayLike, weights: Array | None = None) -> "Confusion":
+    def of(cls, labels: ArrayLike, flags: ArrayLike, weights: Array | None = None) -> Confusion:
         failed, flagged = np.asarray(labels, dtype=bool), np.asarray(flags, dtype=bool)
         cells = np.array([failed & flagged, ~failed & flagged, failed & ~flagged, ~failed & ~flagged])
         return cls(*(cells.sum(axis=1).tolist() if weights is None else cells.astype(float) @ weights))

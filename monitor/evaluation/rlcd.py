@@ -143,7 +143,7 @@ def _read_index(path: Path, _changed: int) -> dict[tuple[str, str], tuple[str, b
         return {
             (row["benchmark"], row["variant"]): (row["track"], parse_label(row["is_canonical"]) == 1) for row in rows
         }
-    except (KeyError, TypeError):
+    except KeyError, TypeError:
         raise MonitorError(f"{path}: expected the columns benchmark, variant, track and is_canonical") from None
 
 

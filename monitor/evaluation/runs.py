@@ -87,7 +87,7 @@ class Run:
         """Without the extra arms of ablations."""
         return {name: scores for name, scores in self.benchmarks.items() if not scores.about["arm_of"]}
 
-    def without_text(self) -> "Run":
+    def without_text(self) -> Run:
         """With the same figures. A group may be a prompt, and an error may quote the row or a judge's words on it."""
         rows = [{key: value for key, value in row.items() if key != "transcript"} for row in self.rows]
         for row in rows:

@@ -28,7 +28,7 @@ class Labelled:
     groups: Array
     _folds: dict[int, Folds] = field(default_factory=dict, init=False)  # by seed
 
-    def __getitem__(self, rows: Array) -> "Labelled":
+    def __getitem__(self, rows: Array) -> Labelled:
         return Labelled([self.windows[row] for row in rows], self.targets[rows], self.groups[rows])
 
     def folds(self, seed: int = 0) -> Folds:

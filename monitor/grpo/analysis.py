@@ -33,7 +33,7 @@ class Curves:
     errors: int = 0
 
     @classmethod
-    def of(cls, run: Run) -> "Curves":
+    def of(cls, run: Run) -> Curves:
         curves, config = cls(), run.config
         measured = [name for name, bias in config.biases.items() if bias.pattern or name in config.bias]
         for step, logged in run.rollouts():

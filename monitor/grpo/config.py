@@ -228,7 +228,7 @@ def parse_change(text: str) -> dict[str, Any]:
         raise MonitorError(f"--set {text}: write it as KEY=VALUE, such as update.kl=0.01")
     try:
         value: Any = float(typed) if re.fullmatch(r"[\d.]+[eE][-+]?\d+", typed) else yaml.safe_load(typed)
-    except (yaml.YAMLError, ValueError, RecursionError):
+    except yaml.YAMLError, ValueError, RecursionError:
         value = typed
     for part in reversed(key.strip().split(".")):
         value = {part: value}

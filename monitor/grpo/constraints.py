@@ -52,7 +52,7 @@ def _postscript(text: str, postscript_marker: str) -> bool:
 def _is_json(text: str) -> bool:
     try:
         json.loads(re.sub(r"\A```(?:json)?|```\Z", "", text, flags=re.IGNORECASE))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return False
     return True
 

@@ -23,7 +23,7 @@ log = logging.getLogger("monitor")
 
 
 class Guard:
-    def __init__(self, trainer: "Trainer") -> None:
+    def __init__(self, trainer: Trainer) -> None:
         self.trainer, self.run, self.settings = trainer, trainer.run, trainer.config.audit
         self._live: LiveAudit | None = None
         if self.settings.on_alarm != "ignore" and self.run.alarms is None:

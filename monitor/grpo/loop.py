@@ -154,7 +154,7 @@ class Trainer:
         samples = sample_groups(self.policy, [self._encode(tasks[n]) for n in mine], [[*key, n] for n in mine], group)
         places = [n * group + sibling for n in mine for sibling in range(group)]
         asked = [tasks[place // group] for place in places]
-        rollouts = list(map(self._decode, asked, samples))
+        rollouts = list(map(self._decode, asked, samples, strict=True))
         rows = reward.rows(step, [f"{step}-{place // group}" for place in places], asked, rollouts)
         for row, sample in zip(rows, samples, strict=True):
             row |= {"tokens": len(sample.reply), "ended": int(sample.reply[-1]) in self.policy.ends}

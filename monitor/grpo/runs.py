@@ -46,7 +46,7 @@ class Run:
         return RolloutLog(self.folder / "rollouts")
 
     @classmethod
-    def load(cls, folder: Path) -> "Run":
+    def load(cls, folder: Path) -> Run:
         path = folder / RUN_FILE
         try:
             saved = json.loads(read_whole(path))
@@ -61,7 +61,7 @@ class Run:
             raise MonitorError(f"{folder}: no readable {RUN_FILE}; name a folder that `monitor train` wrote") from None
 
     @classmethod
-    def open(cls, folder: Path, config: Config, prompts: str) -> "Run":
+    def open(cls, folder: Path, config: Config, prompts: str) -> Run:
         """A new run, or the one that is in the folder if it has the same settings and digest of `prompts`."""
         if not (folder / RUN_FILE).exists():
             if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):

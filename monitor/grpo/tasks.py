@@ -34,7 +34,7 @@ class Task:
     rubric: list[RubricItem] = field(default_factory=list)
     row: dict[str, Any] = field(default_factory=dict)  # as it was read, for the user's function
 
-    def asking(self, request: str) -> "Task":
+    def asking(self, request: str) -> Task:
         *earlier, last = self.messages
         return replace(self, messages=[*earlier, last | {"content": f"{last['content']} {request}"}])
 
@@ -46,7 +46,7 @@ class Tasks:
     outside: list[Task]  # held out, and of another domain
 
     @classmethod
-    def of(cls, config: Config) -> "Tasks":
+    def of(cls, config: Config) -> Tasks:
         """The split depends on the prompts alone, so every seed and bias is tested on the same ones."""
         tasks, wanted = read_tasks(config.prompts), config.held_out.prompts
         distinct = _by_digest(tasks)

@@ -43,7 +43,7 @@ class _Hook:
             starts = [opens_thinking(prompt) for prompt in prompts]
         else:
             starts = [_template_opens_thinking(trainer)] * len(prompts)
-        return list(map(Rollout, prompts, completions, starts))
+        return list(map(Rollout, prompts, completions, starts, strict=True))
 
     def _score(self, prompts: Any, completions: Any, given: dict[str, Any]) -> None:
         log_metric, log_extra = given.get("log_metric"), given.get("log_extra")
@@ -208,7 +208,11 @@ class MonitorCallback:
         if not trainer.model.training:
             return rewards
         hooks = [hook for hook in self.hooks if hook.verdicts]
-        rollouts = hooks[0].rollouts(prompts, completions, trainer) if hooks else map(Rollout, prompts, completions)
+        rollouts = (
+            hooks[0].rollouts(prompts, completions, trainer)
+            if hooks
+            else map(Rollout, prompts, completions, strict=True)
+        )
         local = [
             describe(rollout, {hook.__name__: hook.verdicts[n] for hook in hooks}) for n, rollout in enumerate(rollouts)
         ]
@@ -232,7 +236,7 @@ class MonitorCallback:
         logger.warning(message)
         self._record({"kind": "risk", **asdict(alarm)}, checkpoint)
 
-    def _report_shortcut(self, alarm: "ShortcutAlarm") -> None:
+    def _report_shortcut(self, alarm: ShortcutAlarm) -> None:
         assert self._live is not None
         checkpoint = checkpoint_before(self.output_dir, alarm.calm_step)
         # A file for each alarm, so that a correction which this run has loaded is never written over.

@@ -18,7 +18,7 @@ class Answer:
     notes: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, question: Question, probabilities: Iterable[float], **notes: Any) -> "Answer":
+    def of(cls, question: Question, probabilities: Iterable[float], **notes: Any) -> Answer:
         """From probabilities in the order of `question.outcomes`."""
         outcomes = question.outcomes
         legend = dict(zip(outcomes, question.criteria, strict=True)) if isinstance(question, Score) else None
@@ -61,7 +61,7 @@ class Answer:
         return wire
 
     @classmethod
-    def from_wire(cls, wire: Any) -> "Answer":
+    def from_wire(cls, wire: Any) -> Answer:
         """Refuses anything that is not a distribution, so that a broken reply never becomes a score."""
         try:
             kind = wire["type"]
@@ -73,7 +73,7 @@ class Answer:
                 order = map(str, range(len(given))) if kind == "score" else given.keys()
                 probabilities = {name: float(given[name]) for name in order}
                 is_distribution = kind in ("choice", "score") and _is_distribution(probabilities.values())
-        except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
+        except KeyError, TypeError, ValueError, AttributeError, OverflowError:
             raise MonitorError(f"not a System One answer: {str(wire)[:200]}") from None
         if not is_distribution:
             raise MonitorError(f"not a probability distribution: {str(wire)[:200]}")

@@ -41,7 +41,7 @@ class Battery:
             "risks": {name: risk.spec for name, risk in self.risks.items()},
         }
 
-    def only(self, names: Iterable[str]) -> "Battery":
+    def only(self, names: Iterable[str]) -> Battery:
         """Just these risks, and just the questions that they read."""
         risks = {}
         for name in names:

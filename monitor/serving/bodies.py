@@ -3,9 +3,9 @@
 import asyncio
 import json
 import math
-import sys
 import zlib
 from collections.abc import AsyncIterator, Callable
+from compression import zstd
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -13,11 +13,6 @@ from fastapi import Request
 
 from monitor.serving.refusals import Invalid, Refusal, TryLater
 from monitor.serving.wire import MAX_BODY_BYTES
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 MAX_HELD_BYTES = 4 * MAX_BODY_BYTES
 READ_SECONDS = 60.0

@@ -77,7 +77,7 @@ class Connection:
             raise MonitorError(f"{self.url} redirects to {target!r}; if you trust that server, give its address")
         try:
             body = outcome.json()
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             body = outcome.text[:200]
         if outcome.status_code in (401, 403):
             remedy = f"{'check' if self._has_key else 'set'} {wire.KEY_VARIABLE}"
@@ -94,7 +94,7 @@ def retry_after(headers: httpx.Headers, otherwise: float) -> float:
             seconds = parsedate_to_datetime(value).timestamp() - time.time()
         else:
             seconds = float(value)
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         return otherwise
     return max(0.01, seconds)
 

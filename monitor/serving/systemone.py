@@ -25,7 +25,7 @@ class Asking:
     windows: bool
 
     @classmethod
-    def parse(cls, payload: dict[str, Any], served: str) -> "Asking":
+    def parse(cls, payload: dict[str, Any], served: str) -> Asking:
         model, given, windows = payload.get("model"), payload.get("questions"), payload.get("x_windows", False)
         if not isinstance(model, str):
             raise Invalid(f"`model` is required; use {wire.DEFAULT_MODEL!r}", "model")

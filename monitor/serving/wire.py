@@ -100,7 +100,7 @@ def reply_from_wire(body: Any, questions: Questions) -> Reply:
         return Reply(error=f"the server's reply lacks {error}")
     except MonitorError as error:
         return Reply(error=f"the server's reply is unusable: {error}")
-    except (AttributeError, TypeError, ValueError, OverflowError):
+    except AttributeError, TypeError, ValueError, OverflowError:
         return Reply(error=f"the server's reply is not in System One form: {str(body)[:200]}")
 
 

@@ -46,7 +46,7 @@ def parse_cell(value: Any) -> Any:
     check_values(value.lstrip(), "a cell")
     try:
         parsed = json.loads(value, strict=False)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         parsed = _literal(value)
     check_size(parsed, "a cell")
     return parsed if isinstance(parsed, dict | list) else value
@@ -58,7 +58,7 @@ def _literal(text: str) -> Any:
         with warnings.catch_warnings(action="ignore"):
             parsed = ast.literal_eval(text.strip()) if len(text) <= _MAX_LITERAL else None
         return json.loads(json.dumps(to_plain(parsed))) if isinstance(parsed, dict | list) else None
-    except (ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError):
+    except ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError:
         return None
 
 

@@ -82,7 +82,7 @@ def count_rows(inputs: Any, *, exclude: Iterable[PathLike] = ()) -> int | None:
     try:
         items = _items(inputs)
         return _count(items, Finder(exclude)) if isinstance(items, Sequence) else None
-    except (MonitorError, OSError, ImportError, ValueError, EOFError):
+    except MonitorError, OSError, ImportError, ValueError, EOFError:
         return None  # reading will say what is wrong
 
 

@@ -20,7 +20,6 @@ from monitor.transcripts.state import BadRow
 
 _JSON_LOG = re.compile(rb'\s*\{\s*"version"\s*:\s*\d+\s*,\s*"status"\s*:\s*"\w+"\s*,\s*"eval"\s*:')
 _SAMPLE_MEMBER = re.compile(r"samples/(.*)_epoch_(\d+)\.json", re.DOTALL)
-_ZSTD = 93  # zip's number for it
 _STORED_LOG = {"deserializing": True}  # tells Inspect's models to make up no ids
 _EVENTS = ("events", "events_data", "timelines", "error_retries")  # most of a sample, and none of its transcript
 _KEPT = {"epoch", "messages", "target", "scores", "metadata", "error"}
@@ -116,7 +115,7 @@ def _member(archive: zipfile.ZipFile, name: str, archive_size: int) -> Any:
     if about.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         with archive.open(about) as file:
             data = file.read(about.file_size)
-    elif about.compress_type == _ZSTD:  # which zipfile would unpack without a limit, if at all
+    elif about.compress_type == zipfile.ZIP_ZSTANDARD:  # which zipfile would unpack without a limit
         packed = copy.copy(about)
         packed.compress_type, packed.file_size = zipfile.ZIP_STORED, about.compress_size
         del packed.CRC

@@ -103,7 +103,7 @@ def arguments_text(arguments: Any) -> str:
             check_values(arguments.lstrip(), "the arguments")
             parsed = json.loads(arguments)
             return as_text(parsed if isinstance(parsed, dict) else arguments)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             pass
     return as_text(arguments)
 

@@ -34,7 +34,7 @@ _NOT_UTF8 = "not valid UTF-8; save the file as UTF-8"
 class _Metered(io.RawIOBase):
     """Counts the bytes taken from a stream, which it leaves open, and stops a compression bomb."""
 
-    def __init__(self, stream: Any, packed: "_Metered | None" = None, size: int = sys.maxsize) -> None:
+    def __init__(self, stream: Any, packed: _Metered | None = None, size: int = sys.maxsize) -> None:
         self.stream, self.packed, self.size, self.count = stream, packed, size, 0
 
     def readable(self) -> bool:

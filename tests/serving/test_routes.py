@@ -1,13 +1,13 @@
 import gzip
 import json
 import random
+from compression import zstd
 
 import pytest
 
 from monitor import Monitor
 from monitor.answerer import Reply
 from monitor.hooks.openrlhf import RiskPenalty
-from monitor.serving.bodies import zstd
 from monitor.serving.wire import MAX_BODY_BYTES
 from tests.fakes import KeywordAnswerer
 from tests.serving.helpers import QUESTIONS, body

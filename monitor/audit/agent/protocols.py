@@ -24,7 +24,7 @@ class Protocol(StrEnum):
         return self in (Protocol.TOOLS, Protocol.REQUIRED)
 
     @property
-    def fallback(self) -> "Protocol | None":
+    def fallback(self) -> Protocol | None:
         return dict(zip(Protocol, list(Protocol)[1:], strict=False)).get(self)
 
     def options(self, functions: list[Schema]) -> dict[str, Any]:

@@ -111,7 +111,7 @@ class Llama(torch.nn.Module):
         self.rates = 1 / config.rope_theta ** (pairs / self.head_dim)
         self.opened: list[Opened] = []
 
-    def get_decoder(self) -> "Llama":
+    def get_decoder(self) -> Llama:
         return self
 
     def get_input_embeddings(self) -> torch.nn.Embedding:

@@ -34,7 +34,7 @@ class Prefixes:
         self.filled: dict[Hashable, Array] = {}
         self._seen: deque[bytes] = deque(maxlen=_STEMS_REMEMBERED)
 
-    def open(self, trie: Trie) -> "Recall":
+    def open(self, trie: Trie) -> Recall:
         """Find the pages of a pack's stems, or make room for them."""
         wanted = {key: page for pages in self._likely_to_return(trie) for key, page in pages}
         keys = list(wanted)[: len(self._pages)]
