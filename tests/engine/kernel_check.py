@@ -63,7 +63,7 @@ if __name__ == "__main__":
     assert_matches_dense(place, torch.float16, 24, 66)  # padded, with a window that just reaches into another block
     assert_matches_dense(place, torch.float16, 256, 0)  # cut into tiles
     if place.type == "cpu":
-        kernel._tiling = lambda *_: kernel._Tiling(128, 64, 4, 2, tma=True)  # the interpreter is slow on small ones
+        kernel._tiling = lambda *_: (128, 64, 4, 2)  # the interpreter is slow on small ones
     assert_matches_definition(KernelDeltaRule, place, torch.float16, 8, 12)
     assert_matches_definition(KernelDeltaRule, place, torch.float16, 32, 80, repeats=True)
     check_a_model(sys.argv[1], "float32", Backbone._trie_path, 1)
