@@ -6,11 +6,12 @@ BIN := .venv/bin
 demo: .venv/.product
 	$(BIN)/monitor demo
 
+# Idle threads that spin would take the second worker's core.
 test: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest -q
+	OMP_WAIT_POLICY=passive OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
 
 include benchmarks/evaluation.mk
 include benchmarks/head/head.mk
