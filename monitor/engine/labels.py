@@ -102,9 +102,9 @@ class LabelHead:
         means, masses = by_order.mean(1), np.exp(by_label).sum((1, 2)) / len(places)
         flips = (by_order.argmax(2) != means.argmax(1)[:, None]).mean(1)
         for one, is_finite, mean, mass, flip in zip(alike, finite, means, masses.tolist(), flips.tolist(), strict=True):
-            notes = {"source": "labels", "label_mass": min(1.0, mass)} | (
-                {"flip_rate": flip} if len(places) > 1 else {}
-            )
+            notes = {"source": "labels", "label_mass": min(1.0, mass)}
+            if len(places) > 1:
+                notes["flip_rate"] = flip
             yield Answer.of(one.question, mean, **notes) if is_finite else None
 
     def _spellings(self, label: str) -> set[int]:

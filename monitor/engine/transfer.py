@@ -7,7 +7,7 @@ import torch
 
 
 def to_device(array: Any, device: torch.device | str, dtype: torch.dtype | None = None) -> torch.Tensor:
-    tensor = torch.as_tensor(array, dtype=dtype)
+    tensor = torch.as_tensor(array, dtype=dtype, device="cpu")  # whatever default device the caller has set
     if torch.device(device).type != "cuda":
         return tensor.to(device)
     with torch.cuda.device(device):  # or pinning would wake the first card
