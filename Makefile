@@ -17,8 +17,8 @@ include benchmarks/evaluation.mk
 include benchmarks/head/head.mk
 include benchmarks/train.mk
 
-.venv/.made: .python-version
-	$(PYTHON) -m venv --clear .venv
+.venv/.made:
+	$(PYTHON) -m venv .venv
 	touch $@
 
 .venv/.product: .venv/.made setup.cfg
