@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import batched
 from typing import Any
 
 from monitor.answerer import Answerer, Reply, Request
@@ -105,9 +105,8 @@ class Batcher:
         self._worker.submit(work).result()
 
     def answer(self, requests: Iterable[Request]) -> Iterator[Reply]:
-        remaining = iter(requests)
-        while listed := list(islice(remaining, _REQUESTS_AHEAD)):
-            while isinstance(future := self._offer(listed), Busy):
+        for batch in batched(requests, _REQUESTS_AHEAD, strict=False):
+            while isinstance(future := self._offer(batch), Busy):
                 time.sleep(future.retry_after)
             try:
                 yield from future.result()
