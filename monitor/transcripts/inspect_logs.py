@@ -9,6 +9,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from compression import zstd
 from pathlib import Path
 from typing import Any
 
@@ -109,8 +110,6 @@ def _archived_samples(path: Path, place: Place) -> Iterator[tuple[Any, Any]]:
 
 def _member(archive: zipfile.ZipFile, name: str, archive_size: int) -> Any:
     """No more is unpacked than the size that it states."""
-    import pyarrow
-
     about = archive.getinfo(name)
     if about.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         with archive.open(about) as file:
@@ -119,8 +118,8 @@ def _member(archive: zipfile.ZipFile, name: str, archive_size: int) -> Any:
         packed = copy.copy(about)
         packed.compress_type, packed.file_size = zipfile.ZIP_STORED, about.compress_size
         del packed.CRC
-        with archive.open(packed) as file:
-            data = pyarrow.CompressedInputStream(file, "zstd").read(about.file_size)
+        with archive.open(packed) as file, zstd.open(file) as unpacked:
+            data = unpacked.read(about.file_size)
     else:
         raise MonitorError(f"{name[:200]} is not compressed as Inspect does it; write the log again with Inspect")
     if zlib.crc32(data) != about.CRC:
