@@ -13,7 +13,7 @@ import triton
 import triton.language as tl
 
 from monitor.engine.delta import CHUNK, DeltaRule, ancestors, plan_batches
-from monitor.engine.kernel import has_large_shared_memory, tile_size
+from monitor.engine.kernel import LAUNCH_OPTIONS, has_large_shared_memory, tile_size
 from monitor.engine.tokens import Tokens
 from monitor.engine.transfer import to_device
 
@@ -203,15 +203,16 @@ def delta_rule(
     sizes = width, heads, key_heads, key_dim, keys, CHUNK
     with torch.cuda.device_of(mixed):
         _convolve[triton.cdiv(width, channels), tokens // rows](
-            mixed, weight.T.contiguous(), window, x, mixed.stride(0), width, taps, rows, channels
+            mixed, weight.T.contiguous(), window, x, mixed.stride(0), width, taps, rows, channels, **LAUNCH_OPTIONS
         )
         _within_chunks[(chunks * heads,)](
-            x, log_decay.contiguous(), beta.contiguous(), places, matrices, factors, *sizes, num_warps=_WITHIN_WARPS
-        )
+            x, log_decay.contiguous(), beta.contiguous(), places, matrices, factors, *sizes,
+            num_warps=_WITHIN_WARPS, **LAUNCH_OPTIONS,
+        )  # fmt: skip
         for first, stop in pairwise(levels):
             _walk[((stop - first) * heads * parts,)](
                 x, places, segments, matrices, factors, states, out, first, *sizes, value_dim, values,
-                num_warps=warps, num_stages=stages if has_large_shared_memory(mixed.device) else 1,
+                num_warps=warps, num_stages=stages if has_large_shared_memory(mixed.device) else 1, **LAUNCH_OPTIONS,
             )  # fmt: skip
     return out
 

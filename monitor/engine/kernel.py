@@ -15,6 +15,7 @@ from monitor.engine.trie import Trie
 QUERY_BLOCK = 128
 KEY_BLOCK = 64
 _LEAST_TILE = 16  # that `tl.dot` multiplies
+LAUNCH_OPTIONS = {"enable_fp_fusion": True}  # left unsaid, Triton 3.9 warns, and 3.10 is to stop fusing
 
 
 class KernelAttention:
@@ -137,7 +138,7 @@ def tree_attention(
             q, k, v, out, *plan,
             q.stride(0), k.stride(0), v.stride(0), tokens // KEY_BLOCK, scale,
             heads, heads // k.shape[1], dim, window, queries, QUERY_BLOCK // queries, keys, KEY_BLOCK // keys, wide,
-            "ieee" if q.dtype == torch.float32 else None, num_warps=warps, num_stages=stages,
+            "ieee" if q.dtype == torch.float32 else None, num_warps=warps, num_stages=stages, **LAUNCH_OPTIONS,
         )  # fmt: skip
     return out[..., :true_dim].contiguous()
 

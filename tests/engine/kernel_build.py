@@ -33,6 +33,7 @@ class Build(NamedTuple):
     spilled: int  # bytes of stack
     products: str  # the instruction that multiplies
     pipelined: bool
+    fused: bool  # a product and a sum may be one instruction
 
 
 def build(card, dim, dtype, window):
@@ -82,7 +83,8 @@ def _describe(compiled):
     registers, spilled = map(int, re.search(r"REG:(\d+) STACK:(\d+)", usage).groups())
     ptx = compiled.asm["ptx"]
     products = next(name for name in ("wgmma", "mma.sync", "fma") if name in ptx)
-    return Build(compiled.metadata.shared, registers, spilled, products, "cp.async" in ptx)
+    fused = compiled.metadata.enable_fp_fusion
+    return Build(compiled.metadata.shared, registers, spilled, products, "cp.async" in ptx, fused)
 
 
 if __name__ == "__main__":

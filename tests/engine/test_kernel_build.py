@@ -27,3 +27,8 @@ def test_the_delta_kernels_suit_the_card(card, products):
     found = build_delta(card)
     assert max(one.shared for one in found) <= SHARED_BYTES[card]
     assert [one.products for one in found] == ["fma", products, products]
+
+
+def test_the_kernels_fuse_whatever_tritons_default(monkeypatch):
+    monkeypatch.setenv("TRITON_DEFAULT_FP_FUSION", "0")
+    assert all(one.fused for one in [build(90, 128, torch.bfloat16, 0), *build_delta(90)])
