@@ -86,7 +86,7 @@ def time_trl(config, tasks, reward, adapter, device, batch, folder):
         beta=update.kl,
         scale_rewards=update.scale,
         loss_type=LOSS_TYPES[update.average],
-        gradient_checkpointing=update.recompute,
+        activation_checkpointing=update.recompute,
         logging_steps=1,
         save_strategy="no",
         report_to="none",

@@ -53,7 +53,7 @@ def test_advantages_loss_and_gradients_equal_trls(tiny_model, tmp_path, case):
         str(tmp_path / "trl"),
         **{"max_steps": PASSES, "num_iterations": PASSES, "num_generations": 4, "per_device_train_batch_size": 12},
         **{"max_completion_length": 8, "temperature": 0.8, "lr_scheduler_type": "constant", "logging_steps": 1},
-        **{"use_cpu": True, "bf16": False, "gradient_checkpointing": False, "report_to": "none"},
+        **{"use_cpu": True, "bf16": False, "activation_checkpointing": False, "report_to": "none"},
         **{"save_strategy": "no", "disable_tqdm": True},
         **COMMON | theirs,
     )

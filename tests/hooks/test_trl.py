@@ -32,7 +32,7 @@ def make_trainer(model, folder, rewards, prompts=PROMPTS, steps=3, **settings):
         logging_steps=1,
         use_cpu=True,
         bf16=False,
-        gradient_checkpointing=False,
+        activation_checkpointing=False,
         report_to="none",
         disable_tqdm=True,
         **{"per_device_train_batch_size": 8, "save_strategy": "no"} | settings,
